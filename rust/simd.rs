@@ -1,0 +1,38 @@
+//! The vector instructions that this process uses.
+
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+/// The levels that this CPU can run, best first.
+pub fn available() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let levels = [
+        ("avx512", best.as_avx512().map(Level::Avx512)),
+        ("avx2", best.as_avx2().map(Level::Avx2)),
+        ("baseline", Some(Level::baseline())),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let levels = [("baseline", Some(best))];
+    levels
+        .into_iter()
+        .filter_map(|(name, level)| Some((name, level?)))
+        .collect()
+}
+
+/// The best level and its name, unless `LNCFAST_SIMD` names another that the CPU has.
+pub fn chosen() -> (&'static str, Level) {
+    static CHOSEN: LazyLock<(&str, Level)> = LazyLock::new(|| {
+        let levels = available();
+        let wanted = std::env::var("LNCFAST_SIMD").unwrap_or_default();
+        let named = levels.iter().find(|(name, _)| *name == wanted);
+        *named.unwrap_or(&levels[0])
+    });
+    *CHOSEN
+}
+
+/// The level to dispatch on.
+pub fn level() -> Level {
+    chosen().1
+}
