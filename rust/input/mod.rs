@@ -1,0 +1,96 @@
+//! The one input path: open, decompress, cut into chunks of whole records, parse.
+
+mod bgzf;
+mod diagnosis;
+mod fasta;
+mod fastq;
+mod file;
+pub mod letters;
+mod memory;
+mod open;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+pub use file::FilePart;
+pub use memory::{InMemory, Records};
+pub use open::{SequenceFile, open_text, read_error};
+pub use stream::{FileContent, parse_text};
+
+use crate::error::Result;
+use crate::sequence::Batch;
+
+/// The most letters in a record: a hundred times titin's mRNA.
+pub const MAX_LENGTH: usize = 10_000_000;
+/// The most bytes in a title.
+pub const MAX_TITLE: usize = 100_000;
+/// Room for the longest record, however it is wrapped or numbered, with FASTQ's qualities.
+const MAX_RECORD_BYTES: usize = 3 * MAX_LENGTH + 2 * MAX_TITLE;
+
+/// Whole records that are yet to be parsed, which a worker does.
+pub trait Chunk: Send + Sync {
+    /// Adds the records to `batch`.
+    fn parse(&self, batch: &mut Batch) -> Result<()>;
+    /// About how many bytes the records take.
+    fn size(&self) -> usize;
+}
+
+/// An input's chunks, in order. Nothing follows an error.
+pub type Chunks = Box<dyn Iterator<Item = Result<Box<dyn Chunk>>> + Send>;
+
+/// What a run lends its inputs.
+#[derive(Clone)]
+pub struct Context {
+    /// About how many bytes a chunk should hold.
+    pub chunk_bytes: usize,
+    /// The run's own threads, where it has any.
+    pub pool: Option<Arc<rayon::ThreadPool>>,
+    /// Bytes taken from files so far, before decompression.
+    pub bytes_read: Arc<AtomicU64>,
+}
+
+/// Anything that holds records.
+pub trait Input: Send {
+    /// What messages call it.
+    fn name(&self) -> &str;
+    /// Starts reading.
+    fn chunks(self: Box<Self>, context: &Context) -> Result<Chunks>;
+    /// Whether it is known to fit in one chunk, so that threads would only cost time.
+    fn fits_in(&self, _chunk_bytes: usize) -> bool {
+        false
+    }
+}
+
+/// What is wrong, at a byte of a chunk; the chunk knows which file and line that is.
+#[derive(Debug, PartialEq)]
+pub struct Fault {
+    /// The offset in the chunk.
+    pub at: usize,
+    /// The fault and its remedy.
+    pub message: String,
+}
+
+/// Lines that end within `text`, by LF, CRLF or CR.
+fn count_lines(text: &[u8]) -> usize {
+    let count = |byte| memchr::memchr_iter(byte, text).count();
+    let returns = count(b'\r');
+    let pairs = || {
+        text.iter()
+            .zip(&text[1..])
+            .filter(|&(&a, &b)| (a == b'\r') & (b == b'\n'))
+    };
+    count(b'\n')
+        + if returns > 0 {
+            returns - pairs().count()
+        } else {
+            0
+        }
+}
+
+/// The offset of the line end at or after `from`, or the end of `text`.
+fn line_end(text: &[u8], from: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |offset| from + offset)
+}

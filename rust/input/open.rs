@@ -1,0 +1,140 @@
+//! From a path to text: opening, decompressing and decoding.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use niffler::send::compression::Format;
+
+use super::file::PlainFasta;
+use super::{Chunks, Context, FilePart, Input, bgzf, stream};
+use crate::error::{Error, Result};
+
+/// The path that means standard input.
+const STANDARD_INPUT: &str = "-";
+const READ_BYTES: usize = 1 << 17;
+/// Shorter input is no archive, and niffler refuses it.
+const MAGIC_BYTES: usize = 5;
+
+/// A FASTA or FASTQ file, a pipe, or `-`.
+pub struct SequenceFile {
+    name: String,
+    path: PathBuf,
+    part: FilePart,
+}
+
+impl SequenceFile {
+    /// Only plain FASTA on disk can be split: of anything else, the first part is all.
+    pub fn new(path: PathBuf, part: FilePart) -> Self {
+        let name = display_name(&path);
+        Self { name, path, part }
+    }
+}
+
+impl Input for SequenceFile {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn chunks(self: Box<Self>, context: &Context) -> Result<Chunks> {
+        let mut file = open(&self.path)?;
+        // Standard input may be a file that has been read in part.
+        if self.path != Path::new(STANDARD_INPUT) {
+            match PlainFasta::recognise(&self.name, file) {
+                Ok(plain) => return plain.chunks(self.part, context),
+                Err(other) => file = other,
+            }
+        }
+        if self.part.index > 0 {
+            return Ok(Box::new(std::iter::empty()));
+        }
+        let reader = decode(&self.name, Box::new(file), context)?;
+        Ok(stream::cut(&self.name, reader, context))
+    }
+}
+
+/// The text of a file or `-`, whatever its compression and byte-order mark, and its name.
+pub fn open_text(path: &Path, context: &Context) -> Result<(String, Box<dyn Read + Send>)> {
+    let name = display_name(path);
+    let reader = decode(&name, Box::new(open(path)?), context)?;
+    Ok((name, reader))
+}
+
+/// The error for a failure to read `name` after `lines` good lines.
+pub fn read_error(name: &str, lines: usize, error: &io::Error) -> Error {
+    let place = match lines {
+        0 => name.to_owned(),
+        _ => format!("{name}, after line {lines}"),
+    };
+    Error::Input(match error.kind() {
+        _ if error.raw_os_error().is_some() => format!("{place}: cannot read it: {error}"),
+        ErrorKind::UnexpectedEof => format!("{place}: the file is cut short; copy it again"),
+        _ => format!("{place}: the archive is damaged or cut short ({error}); copy it again"),
+    })
+}
+
+fn display_name(path: &Path) -> String {
+    match path.to_string_lossy().as_ref() {
+        STANDARD_INPUT => "standard input".into(),
+        name => name.into(),
+    }
+}
+
+fn open(path: &Path) -> Result<File> {
+    let file = if path == Path::new(STANDARD_INPUT) {
+        io::stdin().as_fd().try_clone_to_owned().map(File::from)
+    } else {
+        File::open(path)
+    };
+    file.map_err(|error| read_error(&display_name(path), 0, &error))
+}
+
+struct Counted(Box<dyn Read + Send>, Arc<AtomicU64>);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1.fetch_add(count as u64, Ordering::Relaxed);
+        Ok(count)
+    }
+}
+
+pub(super) fn decode(
+    name: &str,
+    raw: Box<dyn Read + Send>,
+    context: &Context,
+) -> Result<Box<dyn Read + Send>> {
+    let counted = Counted(raw, context.bytes_read.clone());
+    let bytes = decompress(BufReader::with_capacity(READ_BYTES, counted), context);
+    let bytes = bytes.map_err(|error| read_error(name, 0, &error))?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(Box::new(
+        decoder.utf8_passthru(true).strip_bom(true).build(bytes),
+    ))
+}
+
+fn decompress(
+    mut raw: impl Read + Send + 'static,
+    context: &Context,
+) -> io::Result<Box<dyn Read + Send>> {
+    let mut head = Vec::new();
+    raw.by_ref()
+        .take(bgzf::HEADER_BYTES as u64)
+        .read_to_end(&mut head)?;
+    let raw = Box::new(Cursor::new(head.clone()).chain(raw));
+    if head.len() < MAGIC_BYTES {
+        return Ok(raw);
+    }
+    if let (Some(_), Some(pool)) = (bgzf::block_size(&head), &context.pool) {
+        return Ok(Box::new(bgzf::Reader::new(raw, pool.clone())));
+    }
+    match niffler::send::sniff(raw).map_err(io::Error::other)? {
+        // niffler's own xz reader stops at the end of the first stream.
+        (raw, Format::Lzma) => Ok(Box::new(liblzma::read::XzDecoder::new_multi_decoder(raw))),
+        (raw, _) => Ok(niffler::send::get_reader(raw).map_err(io::Error::other)?.0),
+    }
+}

@@ -1,0 +1,222 @@
+//! One strand of a sequence as small integers: a code for each base and for each codon.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
+use fearless_simd_macros::simd;
+
+/// The bases in the order of their codes, 0 to 3.
+pub const ALPHABET: [u8; 4] = *b"ACGT";
+/// The code of any other letter, and of the padding.
+pub const AMBIGUOUS: u8 = 4;
+/// The code of a codon that has an ambiguous base or runs off the end.
+pub const AMBIGUOUS_CODON: u8 = 64;
+/// Bytes in the widest vector, and bits in a mask word.
+pub const BLOCK: usize = 64;
+
+/// The low four bits tell A, C, G, T, U and N apart, in either case.
+const LETTER_BY_NIBBLE: [u8; 16] = *b"@A@CTU@G@@@@@@N@";
+const CODE_BY_NIBBLE: [u8; 16] = [4, 0, 4, 1, 3, 3, 4, 2, 4, 4, 4, 4, 4, 4, 4, 4];
+
+/// The code of one letter.
+pub const fn code(letter: u8) -> u8 {
+    let nibble = (letter & 15) as usize;
+    if LETTER_BY_NIBBLE[nibble] == letter.to_ascii_uppercase() {
+        CODE_BY_NIBBLE[nibble]
+    } else {
+        AMBIGUOUS
+    }
+}
+
+/// The code of three base codes, 0 (AAA) to 63 (TTT), or [`AMBIGUOUS_CODON`].
+pub const fn codon([first, second, third]: [u8; 3]) -> u8 {
+    if (first | second | third) >= AMBIGUOUS {
+        AMBIGUOUS_CODON
+    } else {
+        first << 4 | second << 2 | third
+    }
+}
+
+/// The code of a spelt codon.
+pub const fn codon_of(letters: &[u8; 3]) -> u8 {
+    codon([code(letters[0]), code(letters[1]), code(letters[2])])
+}
+
+/// The 64 bytes of `bytes` from `at`.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x64<S> {
+    u8x64::from_slice(simd, &bytes[at..at + BLOCK])
+}
+
+/// The bytes of `bytes` from `at`, filled up to 64 with `filler`.
+#[inline(always)]
+pub fn load_padded<S: Simd>(simd: S, bytes: &[u8], at: usize, filler: u8) -> u8x64<S> {
+    if at + BLOCK <= bytes.len() {
+        return load(simd, bytes, at);
+    }
+    let mut block = [filler; BLOCK];
+    block[..bytes.len() - at].copy_from_slice(&bytes[at..]);
+    u8x64::from_slice(simd, &block)
+}
+
+#[inline(always)]
+fn by_nibble<S: Simd>(simd: S, table: &[u8; 16], letters: u8x64<S>) -> u8x64<S> {
+    u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(letters & 15)
+}
+
+/// Which bytes are A, C, G, T, U or N, in either case.
+#[inline(always)]
+pub fn is_common_letter<S: Simd>(simd: S, bytes: u8x64<S>) -> fearless_simd::mask8x64<S> {
+    // `@` fills the gaps of the table, and would match itself at nibble 0.
+    const TABLE: [u8; 16] = {
+        let mut table = LETTER_BY_NIBBLE;
+        table[0] = 0xFF;
+        table
+    };
+    by_nibble(simd, &TABLE, bytes).simd_eq(bytes & 0xDF)
+}
+
+/// Reusable buffers that hold one strand.
+#[derive(Debug, Default)]
+pub struct Bases {
+    len: usize,
+    codes: Vec<u8>,
+    codons: Vec<u8>,
+}
+
+impl Bases {
+    /// Encodes `letters` or their reverse complement, then `extra_a` more adenines.
+    pub fn load(&mut self, level: Level, letters: &[u8], reverse: bool, extra_a: usize) {
+        self.len = letters.len() + extra_a;
+        let room = self.padded_len() + BLOCK;
+        if self.codes.len() < room {
+            self.codes.resize(room, 0);
+            self.codons.resize(room, 0);
+        }
+        let (codes, codons) = (&mut self.codes[..room], &mut self.codons[..room]);
+        dispatch!(level, simd => encode(simd, letters, reverse, extra_a, codes, codons));
+    }
+
+    /// The number of bases.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no base.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The number of 64-base blocks that hold the bases.
+    pub fn blocks(&self) -> usize {
+        self.len.div_ceil(BLOCK)
+    }
+
+    /// Each base's code, then at least 64 of [`AMBIGUOUS`].
+    pub fn codes(&self) -> &[u8] {
+        &self.codes[..self.padded_len()]
+    }
+
+    /// The codon that starts at each base, then at least 64 of [`AMBIGUOUS_CODON`].
+    pub fn codons(&self) -> &[u8] {
+        &self.codons[..self.padded_len()]
+    }
+
+    /// Replaces each codon by the standard codon of the same meaning under `code`.
+    pub fn standardise(&mut self, code: &super::GeneticCode) {
+        if let Some(equivalents) = code.standard_equivalents() {
+            for codon in &mut self.codons[..self.len] {
+                *codon = equivalents[usize::from(*codon)];
+            }
+        }
+    }
+
+    fn padded_len(&self) -> usize {
+        (self.blocks() + 1) * BLOCK
+    }
+}
+
+#[simd]
+fn encode<S: Simd>(
+    simd: S,
+    letters: &[u8],
+    reverse: bool,
+    extra_a: usize,
+    codes: &mut [u8],
+    codons: &mut [u8],
+) {
+    let len = letters.len();
+    let ambiguous = u8x64::splat(simd, AMBIGUOUS);
+    if len < BLOCK {
+        for (at, &letter) in letters.iter().enumerate() {
+            match code(letter) {
+                AMBIGUOUS if reverse => codes[len - 1 - at] = AMBIGUOUS,
+                base if reverse => codes[len - 1 - at] = 3 - base,
+                base => codes[at] = base,
+            }
+        }
+    } else {
+        for block in 0..len.div_ceil(BLOCK) {
+            // The last block overlaps the one before, which saves a scalar tail.
+            let at = (block * BLOCK).min(len - BLOCK);
+            let bytes = load(simd, letters, at);
+            let known = is_common_letter(simd, bytes);
+            let bases = known.select(by_nibble(simd, &CODE_BY_NIBBLE, bytes), ambiguous);
+            if reverse {
+                let bases = by_nibble(
+                    simd,
+                    &[3, 2, 1, 0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4],
+                    bases,
+                );
+                bases
+                    .reverse()
+                    .store_slice(&mut codes[len - at - BLOCK..][..BLOCK]);
+            } else {
+                bases.store_slice(&mut codes[at..at + BLOCK]);
+            }
+        }
+    }
+    let end = codes.len();
+    for at in [len, len + BLOCK, end - 2 * BLOCK, end - BLOCK] {
+        ambiguous.store_slice(&mut codes[at.max(len)..][..BLOCK]);
+    }
+    codes[len..len + extra_a].fill(0);
+    for at in (0..end - BLOCK).step_by(BLOCK) {
+        let first = load(simd, codes, at);
+        let second = load(simd, codes, at + 1);
+        let third = load(simd, codes, at + 2);
+        let known = ((first | second | third) & AMBIGUOUS).simd_eq(0);
+        let codon = (first << 4) | (second << 2) | third;
+        let codon = known.select(codon, u8x64::splat(simd, AMBIGUOUS_CODON));
+        codon.store_slice(&mut codons[at..at + BLOCK]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use needletail::Sequence;
+
+    use super::*;
+    use crate::testing::{plain, random_sequences};
+
+    #[test]
+    fn codes_and_codons_match_the_letters_on_both_strands() {
+        let mut bases = Bases::default();
+        for (_, level) in crate::simd::available() {
+            for letters in random_sequences() {
+                for reverse in [false, true] {
+                    let mut text = plain(&letters);
+                    if reverse {
+                        text = text.reverse_complement();
+                    }
+                    text.extend(b"AA");
+                    bases.load(level, &letters, reverse, 2);
+                    text.resize(bases.codes().len() + 2, b'N');
+                    let place = |letter| ALPHABET.iter().position(|a| a == letter).unwrap_or(4);
+                    let codes: Vec<u8> = text.iter().map(|letter| place(letter) as u8).collect();
+                    let codons = codes.windows(3).map(|w| codon([w[0], w[1], w[2]]));
+                    assert_eq!(bases.codes(), &codes[..codes.len() - 2]);
+                    assert_eq!(bases.codons(), codons.collect::<Vec<_>>());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The records of one chunk of input, in two reused buffers.
+
+/// One record, borrowed from its batch.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Record<'a> {
+    /// The title line without its `>` or `@`.
+    pub title: &'a [u8],
+    /// The sequence as typed (case, U and IUPAC codes kept), without spaces, digits or gaps.
+    pub letters: &'a [u8],
+    /// How many letters are not A, C, G, T or U.
+    pub ambiguous: usize,
+}
+
+impl<'a> Record<'a> {
+    /// The title up to its first white space.
+    pub fn id(&self) -> &'a [u8] {
+        let end = self.title.iter().position(u8::is_ascii_whitespace);
+        &self.title[..end.unwrap_or(self.title.len())]
+    }
+
+    /// False for a record that is empty or mostly ambiguous.
+    pub fn is_scorable(&self) -> bool {
+        !self.letters.is_empty() && 2 * self.ambiguous <= self.letters.len()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Ends {
+    title: usize,
+    letters: usize,
+    ambiguous: usize,
+}
+
+/// Records in input order.
+#[derive(Debug, Default)]
+pub struct Batch {
+    titles: Vec<u8>,
+    /// Never shrinks, so that reusing it writes no zeros.
+    letters: Vec<u8>,
+    ends: Vec<Ends>,
+}
+
+impl Batch {
+    /// Forgets the records and keeps the memory.
+    pub fn clear(&mut self) {
+        self.titles.clear();
+        self.ends.clear();
+    }
+
+    /// The number of records.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there is no record.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The letters of all records together.
+    pub fn total_length(&self) -> usize {
+        self.ends.last().map_or(0, |ends| ends.letters)
+    }
+
+    /// The record at `index`.
+    pub fn get(&self, index: usize) -> Record<'_> {
+        let start = index
+            .checked_sub(1)
+            .map_or(Ends::default(), |i| self.ends[i]);
+        let end = self.ends[index];
+        Record {
+            title: &self.titles[start.title..end.title],
+            letters: &self.letters[start.letters..end.letters],
+            ambiguous: end.ambiguous,
+        }
+    }
+
+    /// Every record, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Record<'_>> + Clone {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// At least `room` bytes where the next record's letters go.
+    pub fn spare(&mut self, room: usize) -> &mut [u8] {
+        let used = self.total_length();
+        if self.letters.len() < used + room {
+            self.letters.resize(used + room, 0);
+        }
+        &mut self.letters[used..]
+    }
+
+    /// Adds a record whose `length` letters are already in [`Self::spare`].
+    pub fn commit(&mut self, title: &[u8], length: usize, ambiguous: usize) {
+        self.titles.extend_from_slice(title);
+        self.ends.push(Ends {
+            title: self.titles.len(),
+            letters: self.total_length() + length,
+            ambiguous,
+        });
+    }
+}

@@ -1,0 +1,98 @@
+//! NCBI's genetic codes, as their differences from the standard one.
+
+use super::bases::{AMBIGUOUS_CODON, code, codon, codon_of};
+use crate::error::{Error, Result};
+
+/// The standard amino acid of each codon from AAA to TTT, then of an ambiguous codon.
+pub const STANDARD: &[u8; 65] =
+    b"KNKNTTTTRSRSIIMIQHQHPPPPRRRRLLLLEDEDAAAAGGGGVVVV*Y*YSSSS*CWCLFLFX";
+
+/// Codons that may be a stop or an amino acid (tables 27, 28 and 31) are read as the amino acid.
+const DIFFERENCES: &[(u32, &str)] = &[
+    (1, ""),
+    (2, "AGA* AGG* ATAM TGAW"),
+    (3, "ATAM CTAT CTCT CTGT CTTT TGAW"),
+    (4, "TGAW"),
+    (5, "AGAS AGGS ATAM TGAW"),
+    (6, "TAAQ TAGQ"),
+    (9, "AAAN AGAS AGGS TGAW"),
+    (10, "TGAC"),
+    (11, ""),
+    (12, "CTGS"),
+    (13, "AGAG AGGG ATAM TGAW"),
+    (14, "AAAN AGAS AGGS TAAY TGAW"),
+    (15, "TAGQ"),
+    (16, "TAGL"),
+    (21, "AAAN AGAS AGGS ATAM TGAW"),
+    (22, "TAGL TCA*"),
+    (23, "TTA*"),
+    (24, "AGAS AGGK TGAW"),
+    (25, "TGAG"),
+    (26, "CTGA"),
+    (27, "TAAQ TAGQ TGAW"),
+    (28, "TAAQ TAGQ TGAW"),
+    (29, "TAAY TAGY"),
+    (30, "TAAE TAGE"),
+    (31, "TAAE TAGE TGAW"),
+    (32, "TAGW"),
+    (33, "AGAS AGGK TAAY TGAW"),
+];
+
+/// What each codon means.
+#[derive(Debug, Clone, PartialEq)]
+pub struct GeneticCode {
+    amino_acids: [u8; 65],
+    equivalents: Option<[u8; 65]>,
+}
+
+impl Default for GeneticCode {
+    fn default() -> Self {
+        Self {
+            amino_acids: *STANDARD,
+            equivalents: None,
+        }
+    }
+}
+
+impl GeneticCode {
+    /// The code with this NCBI table number.
+    pub fn numbered(number: i64) -> Result<Self> {
+        let found = DIFFERENCES.iter().find(|(n, _)| i64::from(*n) == number);
+        let Some((_, differences)) = found else {
+            let known: Vec<_> = DIFFERENCES.iter().map(|(n, _)| n.to_string()).collect();
+            return Err(Error::Usage(format!(
+                "genetic code {number} is not an NCBI table; choose one of {}",
+                known.join(", ")
+            )));
+        };
+        let mut this = Self::default();
+        for change in differences.split_whitespace().map(str::as_bytes) {
+            let changed = usize::from(codon_of(&[change[0], change[1], change[2]]));
+            this.amino_acids[changed] = change[3];
+            let equivalents = this
+                .equivalents
+                .get_or_insert(std::array::from_fn(|codon| codon as u8));
+            let same_meaning = STANDARD.iter().position(|&amino| amino == change[3]);
+            equivalents[changed] = same_meaning.map_or(AMBIGUOUS_CODON, |codon| codon as u8);
+        }
+        Ok(this)
+    }
+
+    /// The amino acid of a codon code: `*` for a stop, `X` for an ambiguous codon.
+    pub fn amino_acid(&self, codon: u8) -> u8 {
+        self.amino_acids[usize::from(codon)]
+    }
+
+    /// The amino acid of each whole codon of `letters`.
+    pub fn translate<'a>(&'a self, letters: &'a [u8]) -> impl Iterator<Item = u8> + 'a {
+        let (codons, _) = letters.as_chunks::<3>();
+        codons.iter().map(|c| self.amino_acid(codon(c.map(code))))
+    }
+
+    /// For each codon, a standard codon of the same meaning; none where nothing differs.
+    ///
+    /// Every later stage reads these, so one set of trained tables serves all codes.
+    pub fn standard_equivalents(&self) -> Option<&[u8; 65]> {
+        self.equivalents.as_ref()
+    }
+}
