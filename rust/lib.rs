@@ -3,5 +3,15 @@
 #[cfg(feature = "python")]
 mod bindings;
 pub mod error;
+pub mod features;
+pub mod input;
 pub mod model_file;
+pub mod orf;
+pub mod output;
+pub mod pipeline;
+pub mod predict;
+pub mod scoring;
+pub mod sequence;
 pub mod simd;
+#[cfg(test)]
+mod testing;

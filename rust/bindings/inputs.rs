@@ -1,0 +1,127 @@
+//! Python's files and strings as inputs.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyList, PyString};
+
+use crate::error::Error;
+use crate::input::{self, FileContent, FilePart, InMemory, Records, SequenceFile};
+use crate::output::{Texts, write_integer};
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Input>()
+}
+
+/// An input that one run will take.
+#[pyclass(frozen, module = "lncfast._core")]
+pub struct Input(Mutex<Option<Box<dyn input::Input>>>);
+
+impl Input {
+    pub fn new(input: impl input::Input + 'static) -> Self {
+        Self(Mutex::new(Some(Box::new(input))))
+    }
+
+    pub fn take(&self) -> PyResult<Box<dyn input::Input>> {
+        let taken = self.0.lock().ok().and_then(|mut input| input.take());
+        Ok(taken.ok_or_else(|| Error::Usage("an input can be read only once".into()))?)
+    }
+}
+
+#[pymethods]
+impl Input {
+    #[staticmethod]
+    #[pyo3(signature = (path, part = 0, parts = 1))]
+    fn file(path: PathBuf, part: u64, parts: u64) -> Self {
+        Self::new(SequenceFile::new(
+            path,
+            FilePart {
+                index: part,
+                count: parts.max(1),
+            },
+        ))
+    }
+
+    #[staticmethod]
+    fn content(name: String, content: &[u8]) -> Self {
+        Self::new(FileContent {
+            name,
+            bytes: content.to_vec(),
+        })
+    }
+
+    #[staticmethod]
+    #[pyo3(signature = (sequences, titles = None, first_number = 0))]
+    fn sequences(
+        sequences: &Bound<'_, PyList>,
+        titles: Option<&Bound<'_, PyList>>,
+        first_number: usize,
+    ) -> PyResult<Self> {
+        let titles = titles.map(|titles| {
+            let titles = titles.iter().map(|title| title.extract::<Text>());
+            titles.collect::<PyResult<Texts>>()
+        });
+        let sequences = sequences.iter().map(|sequence| sequence.extract());
+        Ok(Self::new(InMemory(Arc::new(Strings {
+            sequences: sequences.collect::<PyResult<_>>()?,
+            titles: titles.transpose()?,
+            first_number,
+        }))))
+    }
+}
+
+/// The bytes of a `str` or `bytes`, borrowed from Python.
+pub enum Text {
+    Str(pyo3::pybacked::PyBackedStr),
+    Bytes(PyBackedBytes),
+}
+
+impl<'a, 'py> FromPyObject<'a, 'py> for Text {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        if !object.is_instance_of::<PyString>() {
+            return Ok(Self::Bytes(object.extract()?));
+        }
+        // An id from a file that is not UTF-8 comes back with its odd bytes escaped.
+        object.extract().map(Self::Str).or_else(|_: PyErr| {
+            let bytes = object.call_method1("encode", ("utf-8", "surrogateescape"))?;
+            Ok(Self::Bytes(bytes.extract()?))
+        })
+    }
+}
+
+impl AsRef<[u8]> for Text {
+    fn as_ref(&self) -> &[u8] {
+        match self {
+            Self::Str(text) => text.as_bytes(),
+            Self::Bytes(bytes) => bytes,
+        }
+    }
+}
+
+struct Strings {
+    sequences: Vec<Text>,
+    /// Without them, a record's title is its position.
+    titles: Option<Texts>,
+    first_number: usize,
+}
+
+impl Records for Strings {
+    fn count(&self) -> usize {
+        self.sequences.len()
+    }
+
+    fn write_title(&self, index: usize, title: &mut Vec<u8>) {
+        match &self.titles {
+            Some(titles) => title.extend_from_slice(titles.get(index).trim_ascii()),
+            None => write_integer(title, self.first_number + index),
+        }
+    }
+
+    fn text(&self, index: usize) -> &[u8] {
+        self.sequences[index].as_ref()
+    }
+}

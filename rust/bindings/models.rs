@@ -1,0 +1,98 @@
+//! Model files, and the evaluators that they are loaded into.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use safetensors::Dtype;
+
+use crate::model_file::{self, damaged};
+use crate::predict::Model;
+use crate::scoring::Trees;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<ModelFile>()?;
+    module.add_class::<CodingModel>()
+}
+
+#[derive(FromPyObject)]
+enum Array<'py> {
+    Short(PyReadonlyArray1<'py, i16>),
+    Long(PyReadonlyArray1<'py, i32>),
+    Float(PyReadonlyArray1<'py, f32>),
+}
+
+#[pyclass(frozen, module = "lncfast._core")]
+pub struct ModelFile(pub model_file::ModelFile);
+
+#[pymethods]
+impl ModelFile {
+    #[new]
+    fn new(header: &str, arrays: HashMap<String, Array<'_>>) -> PyResult<Self> {
+        let mut file = model_file::ModelFile::default();
+        file.header = serde_json::from_str(header).map_err(damaged)?;
+        for (name, array) in &arrays {
+            match array {
+                Array::Short(values) => file.insert(name, values.as_slice()?),
+                Array::Long(values) => file.insert(name, values.as_slice()?),
+                Array::Float(values) => file.insert(name, values.as_slice()?),
+            }
+        }
+        Ok(Self(file))
+    }
+
+    #[staticmethod]
+    fn from_bytes(content: &[u8]) -> PyResult<Self> {
+        Ok(Self(model_file::ModelFile::from_bytes(content)?))
+    }
+
+    fn to_bytes(&self) -> PyResult<Vec<u8>> {
+        Ok(self.0.to_bytes()?)
+    }
+
+    fn header(&self) -> PyResult<String> {
+        Ok(serde_json::to_string(&self.0.header).map_err(damaged)?)
+    }
+
+    fn arrays<'py>(&self, py: Python<'py>) -> PyResult<HashMap<&str, Bound<'py, PyAny>>> {
+        let array = |name, kind| -> PyResult<_> {
+            Ok(match kind {
+                Dtype::I16 => PyArray1::from_vec(py, self.0.array::<i16>(name)?).into_any(),
+                Dtype::I32 => PyArray1::from_vec(py, self.0.array::<i32>(name)?).into_any(),
+                _ => PyArray1::from_vec(py, self.0.array::<f32>(name)?).into_any(),
+            })
+        };
+        self.0
+            .contents()
+            .map(|(name, kind)| Ok((name, array(name, kind)?)))
+            .collect()
+    }
+
+    /// The sums of the trees called `name` for each row, row after row.
+    fn tree_sums<'py>(
+        &self,
+        name: &str,
+        rows: PyReadonlyArray2<'py, f32>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let trees = Trees::load(&self.0, name, rows.shape()[1])?;
+        let view = rows.as_array();
+        let by_row = view.as_standard_layout();
+        let values = by_row.as_slice().unwrap_or_default();
+        let sums = rows
+            .py()
+            .detach(|| trees.sums(crate::simd::level(), values));
+        Ok(PyArray1::from_vec(rows.py(), sums))
+    }
+}
+
+#[pyclass(frozen, module = "lncfast._core")]
+pub struct CodingModel(pub Arc<Model>);
+
+#[pymethods]
+impl CodingModel {
+    #[new]
+    fn new(file: &ModelFile) -> PyResult<Self> {
+        Ok(Self(Arc::new(Model::load(&file.0)?)))
+    }
+}

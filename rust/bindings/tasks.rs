@@ -1,0 +1,91 @@
+//! The work that a run can be given.
+
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+
+use super::models::{CodingModel, ModelFile};
+use crate::features::paper::PaperFeatureTask;
+
+use crate::orf::scan::PairScores;
+use crate::output::RecordTask;
+use crate::pipeline;
+use crate::predict::training::{CandidateTask, PairCountTask};
+use crate::predict::{PredictTask, Predictor, Strands};
+use crate::sequence::{Batch, GeneticCode};
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Task>()?;
+    module.add_function(wrap_pyfunction!(record_task, module)?)?;
+    module.add_function(wrap_pyfunction!(paper_feature_task, module)?)?;
+    module.add_function(wrap_pyfunction!(predict_task, module)?)?;
+    module.add_function(wrap_pyfunction!(pair_count_task, module)?)?;
+    module.add_function(wrap_pyfunction!(candidate_task, module)?)
+}
+
+#[pyclass(frozen, module = "lncfast._core")]
+pub struct Task(pub Arc<dyn pipeline::Task>);
+
+impl Task {
+    pub fn new(task: impl pipeline::Task + 'static) -> Self {
+        Self(Arc::new(task))
+    }
+}
+
+#[pymethods]
+impl Task {
+    #[getter]
+    fn columns(&self) -> Vec<String> {
+        self.0.columns()
+    }
+
+    /// The piece for no record, which gives an empty table its columns' types.
+    fn empty_piece(&self) -> PyResult<super::run::Piece> {
+        Ok(super::run::Piece(self.0.process(&Batch::default())?))
+    }
+}
+
+#[pyfunction]
+fn record_task() -> Task {
+    Task::new(RecordTask)
+}
+
+#[pyfunction]
+fn paper_feature_task(genetic_code: i64) -> PyResult<Task> {
+    Ok(Task::new(PaperFeatureTask(GeneticCode::numbered(
+        genetic_code,
+    )?)))
+}
+
+#[pyfunction]
+fn predict_task(
+    model: &CodingModel,
+    strand: &str,
+    threshold: Option<f32>,
+    genetic_code: i64,
+    with_features: bool,
+) -> PyResult<Task> {
+    let predictor = Predictor {
+        model: model.0.clone(),
+        threshold: threshold.unwrap_or(model.0.threshold),
+        code: GeneticCode::numbered(genetic_code)?,
+    };
+    Ok(Task::new(PredictTask {
+        predictor,
+        strands: Strands::named(strand)?,
+        with_features,
+    }))
+}
+
+#[pyfunction]
+fn pair_count_task(genetic_code: i64) -> PyResult<Task> {
+    Ok(Task::new(PairCountTask(GeneticCode::numbered(
+        genetic_code,
+    )?)))
+}
+
+#[pyfunction]
+fn candidate_task(tables: &ModelFile, genetic_code: i64) -> PyResult<Task> {
+    let code = GeneticCode::numbered(genetic_code)?;
+    Ok(Task::new(CandidateTask(PairScores::load(&tables.0)?, code)))
+}

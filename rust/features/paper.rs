@@ -1,0 +1,86 @@
+//! The 89 features of LncRNApred, on the sequence as given, tails included.
+
+use fearless_simd::Level;
+
+use super::{Counter, kmer_names};
+use crate::error::Result;
+use crate::orf::{Frames, Reading};
+use crate::output::{Column, Piece};
+use crate::pipeline::Task;
+use crate::sequence::{Bases, Batch, GeneticCode};
+
+/// The number of features.
+pub const WIDTH: usize = 89;
+/// The place of `max_orf` among them.
+pub const MAX_ORF: usize = 0;
+
+/// The features' names, in order.
+pub fn names() -> Vec<String> {
+    let named = ["max_orf", "rmax_orf", "snr", "length", "gc"].map(String::from);
+    named
+        .into_iter()
+        .chain((1..=3).flat_map(kmer_names))
+        .collect()
+}
+
+/// Writes each count's share of their total, or 0 where nothing was counted.
+#[inline]
+pub fn write_shares(counts: &[u32], shares: &mut [f32]) {
+    let total = counts.iter().sum::<u32>().max(1) as f32;
+    for (share, &count) in shares.iter_mut().zip(counts) {
+        *share = count as i32 as f32 / total;
+    }
+}
+
+/// Reusable buffers.
+#[derive(Debug, Default)]
+pub struct PaperFeatures {
+    bases: Bases,
+    frames: Frames,
+    counter: Counter,
+}
+
+impl PaperFeatures {
+    /// The features of one strand.
+    pub fn of(&mut self, level: Level, reading: Reading, code: &GeneticCode) -> [f32; WIDTH] {
+        self.bases.load(level, reading.letters, reading.reverse, 0);
+        self.bases.standardise(code);
+        self.frames.find(level, &self.bases);
+        let counts = self.counter.count(level, &self.bases);
+        let (max_orf, length) = (
+            self.frames.longest_complete() as f32,
+            self.bases.len() as f32,
+        );
+        let monomers @ [a, c, g, t] = counts.monomers();
+        let gc = (c + g) as f32 / (a + c + g + t).max(1) as f32;
+        let mut row = [0.0; WIDTH];
+        let snr = counts.signal_to_noise();
+        row[..5].copy_from_slice(&[max_orf, max_orf / length.max(1.0), snr, length, gc]);
+        write_shares(&monomers, &mut row[5..9]);
+        write_shares(&counts.dimers, &mut row[9..25]);
+        write_shares(&counts.trimers, &mut row[25..]);
+        row
+    }
+}
+
+/// Tabulates `id` and the features.
+#[derive(Debug, Default)]
+pub struct PaperFeatureTask(pub GeneticCode);
+
+impl Task for PaperFeatureTask {
+    fn columns(&self) -> Vec<String> {
+        [vec!["id".into()], names()].concat()
+    }
+
+    fn process(&self, batch: &Batch) -> Result<Piece> {
+        let (level, mut features) = (crate::simd::level(), PaperFeatures::default());
+        let mut rows = Vec::with_capacity(batch.len() * WIDTH);
+        for record in batch.iter() {
+            rows.extend(features.of(level, Reading::forward(record.letters), &self.0));
+        }
+        Ok(Piece::of(
+            batch.len(),
+            vec![Column::ids(batch), Column::Matrix(rows, WIDTH)],
+        ))
+    }
+}

@@ -1,0 +1,12 @@
+//! Open reading frames: listing them, scoring their codons, and choosing the likeliest.
+
+pub mod finder;
+mod frames;
+mod located;
+pub mod scan;
+
+pub use finder::{Choice, Finder};
+pub(crate) use frames::frame_mask;
+pub use frames::{Frames, Orf, START, is_stop};
+pub use located::{LocatedOrf, ORF_TYPES};
+pub use scan::{Reading, Scan};

@@ -1,0 +1,11 @@
+//! What a task makes of a batch: a table, and bytes for other files.
+
+mod number;
+mod piece;
+mod records;
+mod table;
+
+pub use number::{write_decimal, write_integer, write_number};
+pub use piece::{Delivery, Note, Piece, TABLE_STREAM};
+pub use records::RecordTask;
+pub use table::{Column, Table, Texts};

@@ -1,0 +1,89 @@
+//! One chunk's share of a run's results, and the form in which the caller wants it.
+
+use std::io::Read;
+
+use super::{Column, Table};
+
+/// The name of the stream that holds the table as text.
+pub const TABLE_STREAM: &str = "table";
+/// A low level, so that compressing does not outweigh the work.
+const GZIP_LEVEL: u32 = 2;
+
+/// What a task decided about one input, and why.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Note {
+    /// The input's name.
+    pub input: String,
+    /// The decision, as a word that a task can be given to make the same one.
+    pub decision: &'static str,
+    /// A sentence for the user.
+    pub message: String,
+}
+
+/// The results for some consecutive records.
+#[derive(Debug, Default)]
+pub struct Piece {
+    /// A row for each record.
+    pub table: Table,
+    /// Bytes for output files, by name.
+    pub streams: Vec<(&'static str, Vec<u8>)>,
+    /// Numbers that the caller adds up for a summary.
+    pub counts: Vec<(&'static str, usize)>,
+    /// Set on a piece without records that comes before an input's first.
+    pub note: Option<Note>,
+}
+
+impl Piece {
+    /// A piece that is a table.
+    pub fn of(rows: usize, columns: Vec<Column>) -> Self {
+        Self {
+            table: Table { rows, columns },
+            ..Self::default()
+        }
+    }
+
+    /// A piece that only tells of a decision.
+    pub fn noting(note: Note) -> Self {
+        Self {
+            note: Some(note),
+            ..Self::default()
+        }
+    }
+
+    /// Adds to the summary.
+    pub fn count(&mut self, name: &'static str, count: usize) {
+        self.counts.push((name, count));
+    }
+}
+
+/// What the workers do to a piece before the caller gets it.
+#[derive(Debug, Default, Clone)]
+pub struct Delivery {
+    /// Whether to write the table into [`TABLE_STREAM`].
+    pub as_text: bool,
+    /// Whether the caller wants the columns too.
+    pub as_columns: bool,
+    /// The streams to compress. Gzip members can be joined, so each piece is one.
+    pub gzipped: Vec<String>,
+}
+
+impl Delivery {
+    /// Formats and compresses `piece`.
+    pub fn finish(&self, piece: &mut Piece) {
+        if self.as_text {
+            piece.streams.push((TABLE_STREAM, piece.table.to_text()));
+        }
+        if !self.as_columns {
+            piece.table = Table::default();
+        }
+        for (name, bytes) in &mut piece.streams {
+            if !bytes.is_empty() && self.gzipped.iter().any(|wanted| wanted == name) {
+                let (level, mut packed) = (flate2::Compression::new(GZIP_LEVEL), Vec::new());
+                flate2::bufread::GzEncoder::new(bytes.as_slice(), level)
+                    .read_to_end(&mut packed)
+                    .expect("compressing memory cannot fail");
+                *bytes = packed;
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Coding or non-coding: models, strands, calls and their table.
+
+mod calls;
+mod forest;
+mod model;
+mod strand;
+mod task;
+pub mod training;
+
+pub use calls::{Call, Label, Predictor};
+pub use model::{Method, Model, Reader};
+pub use strand::Strands;
+pub use task::PredictTask;

@@ -1,0 +1,146 @@
+//! The table of `lncfast predict`.
+
+use std::sync::{Arc, LazyLock};
+
+use super::{Call, Label, Predictor, Strands, strand};
+use crate::error::Result;
+use crate::orf::{LocatedOrf, ORF_TYPES, Reading};
+use crate::output::{Column, Note, Piece};
+use crate::pipeline::{Head, Task};
+use crate::sequence::{Batch, Record};
+
+const COLUMNS: [&str; 9] = [
+    "id",
+    "length",
+    "label",
+    "coding_probability",
+    "confidence",
+    "strand",
+    "orf_start",
+    "orf_end",
+    "orf_type",
+];
+
+/// Calls every record.
+#[derive(Clone)]
+pub struct PredictTask {
+    /// The model and its settings.
+    pub predictor: Predictor,
+    /// The strands to read.
+    pub strands: Strands,
+    /// Whether to append the model's features.
+    pub with_features: bool,
+}
+
+impl PredictTask {
+    /// The table and the counts for a batch's calls.
+    pub fn tabulate(&self, batch: &Batch, calls: &[Call]) -> Piece {
+        static NAMES: LazyLock<[Arc<[String]>; 4]> = LazyLock::new(|| {
+            [
+                &Label::NAMES[..],
+                &["low", "high"],
+                &["+", "-", "."],
+                &ORF_TYPES,
+            ]
+            .map(|names| names.iter().map(|name| name.to_string()).collect())
+        });
+        let category = |which: usize, code: fn(&Call) -> usize| {
+            let codes = calls.iter().map(|call| code(call) as u16).collect();
+            Column::Category(codes, NAMES[which].clone())
+        };
+        let position = |of: fn(&LocatedOrf) -> usize| {
+            let place = |call: &Call| call.orf.as_ref().map_or(0, of) as i64;
+            Column::Integer(calls.iter().map(place).collect())
+        };
+        let mut columns = vec![
+            Column::ids(batch),
+            Column::lengths(batch),
+            category(0, |call| call.label as usize),
+            Column::Decimal(calls.iter().map(|call| call.probability).collect()),
+            category(1, |call| usize::from(call.confident)),
+            category(2, |call| match call.label {
+                Label::Unscored => 2,
+                _ => usize::from(call.reverse),
+            }),
+            position(|orf| orf.span.start + 1),
+            position(|orf| orf.span.end),
+            category(3, |call| LocatedOrf::type_index(call.orf.as_ref())),
+        ];
+        if self.with_features {
+            columns.push(self.features(batch, calls));
+        }
+        let mut piece = Piece::of(batch.len(), columns);
+        for (label, name) in Label::NAMES.into_iter().enumerate() {
+            piece.count(
+                name,
+                calls.iter().filter(|c| c.label as usize == label).count(),
+            );
+        }
+        piece.count(
+            "low_confidence",
+            calls.iter().filter(|c| !c.confident).count(),
+        );
+        piece.count(
+            "codes_in_reverse",
+            calls.iter().filter(|c| c.codes_in_reverse).count(),
+        );
+        piece
+    }
+
+    /// The model's features of each record's reported strand.
+    fn features(&self, batch: &Batch, calls: &[Call]) -> Column {
+        let (method, mut reader) = (&self.predictor.model.method, self.predictor.reader());
+        let width = method.features().len();
+        let mut rows = Vec::with_capacity(batch.len() * width);
+        for (record, call) in batch.iter().zip(calls) {
+            let reading = Reading {
+                letters: record.letters,
+                reverse: call.reverse,
+            };
+            reader.read(reading);
+            method.describe(&mut reader, reading, &mut rows);
+        }
+        Column::Matrix(rows, width)
+    }
+}
+
+impl Task for PredictTask {
+    fn columns(&self) -> Vec<String> {
+        let mut names = Vec::from(COLUMNS.map(String::from));
+        if self.with_features {
+            // Two columns of one name would trip most readers of tables.
+            let unique = |name: String| match COLUMNS.contains(&name.as_str()) {
+                true => format!("feature_{name}"),
+                false => name,
+            };
+            names.extend(
+                self.predictor
+                    .model
+                    .method
+                    .features()
+                    .into_iter()
+                    .map(unique),
+            );
+        }
+        names
+    }
+
+    fn process(&self, batch: &Batch) -> Result<Piece> {
+        let records: Vec<Record> = batch.iter().collect();
+        Ok(self.tabulate(batch, &self.predictor.call(&records, |_| self.strands)))
+    }
+
+    fn adapt(&self, head: &mut Head) -> Option<(Arc<dyn Task>, Note)> {
+        if self.strands != Strands::Auto {
+            return None;
+        }
+        let (strands, note) = strand::survey(head, &mut self.predictor.reader())?;
+        Some((
+            Arc::new(Self {
+                strands,
+                ..self.clone()
+            }),
+            note,
+        ))
+    }
+}

@@ -1,0 +1,101 @@
+//! Tasks that measure what training needs, with the code that prediction runs.
+
+use crate::error::Result;
+use crate::orf::finder::{MEASURES, SITE_VALUES, SITES, for_each_candidate};
+use crate::orf::scan::{PAIRS, PairScores};
+use crate::orf::{LocatedOrf, Reading, Scan};
+use crate::output::{Column, Piece};
+use crate::pipeline::Task;
+use crate::sequence::{Batch, GeneticCode};
+
+fn numbered(prefix: &str, count: usize) -> impl Iterator<Item = String> {
+    (0..count).map(move |index| format!("{prefix}{index}"))
+}
+
+/// Shows `visit` each record's forward strand, scored and with its ORFs listed.
+fn scan_each(
+    batch: &Batch,
+    scores: &PairScores,
+    code: &GeneticCode,
+    mut visit: impl FnMut(Reading, &Scan),
+) {
+    let (level, mut scan) = (crate::simd::level(), Scan::default());
+    for record in batch.iter() {
+        let reading = Reading::forward(record.letters);
+        scan.load(level, reading, code);
+        scan.score(level, scores);
+        scan.find_orfs(level);
+        visit(reading, &scan);
+    }
+}
+
+/// Counts codon pairs. Each batch gives two rows: in the longest ORFs, and at every base.
+pub struct PairCountTask(pub GeneticCode);
+
+impl Task for PairCountTask {
+    fn columns(&self) -> Vec<String> {
+        numbered("pair", PAIRS).collect()
+    }
+
+    fn process(&self, batch: &Batch) -> Result<Piece> {
+        let mut counts = vec![0u32; 2 * PAIRS];
+        let (in_orfs, anywhere) = counts.split_at_mut(PAIRS);
+        scan_each(batch, &PairScores::new(&[0; PAIRS]), &self.0, |_, scan| {
+            let longest = scan
+                .frames
+                .from_start()
+                .iter()
+                .max_by_key(|orf| orf.length());
+            if let Some(sense) = longest.map(|orf| orf.sense()) {
+                for &pair in scan.pairs()[sense.start..sense.end - 3].iter().step_by(3) {
+                    in_orfs[usize::from(pair)] += 1;
+                }
+            }
+            for &pair in scan.pairs() {
+                anywhere[usize::from(pair)] += 1;
+            }
+        });
+        let counts = counts.into_iter().map(|count| count as f32).collect();
+        Ok(Piece::of(2, vec![Column::Matrix(counts, PAIRS)]))
+    }
+}
+
+/// Lists the ORF finder's candidates: a row each, with its record's id and its 1-based place.
+pub struct CandidateTask(pub PairScores, pub GeneticCode);
+
+impl Task for CandidateTask {
+    fn columns(&self) -> Vec<String> {
+        let place = ["id", "start", "end", "has_start"]
+            .map(String::from)
+            .into_iter();
+        let sites = numbered("site", SITES * SITE_VALUES);
+        place
+            .chain(numbered("measure", MEASURES))
+            .chain(sites)
+            .collect()
+    }
+
+    fn process(&self, batch: &Batch) -> Result<Piece> {
+        const WIDTH: usize = 3 + MEASURES + SITES * SITE_VALUES;
+        let (mut ids, mut rows, mut records) = (Vec::new(), Vec::new(), batch.iter());
+        scan_each(batch, &self.0, &self.1, |reading, scan| {
+            let id = records.next().map(|record| record.id()).unwrap_or_default();
+            for_each_candidate(scan, |candidate| {
+                let orf = LocatedOrf::new(candidate.orf, scan.trimmed, reading, &self.1);
+                let mut sites = [0.0; SITES * SITE_VALUES];
+                for (site, &base) in candidate.context.iter().flatten().enumerate() {
+                    sites[site * SITE_VALUES + usize::from(base)] = 1.0;
+                }
+                ids.push(id);
+                rows.extend([orf.span.start + 1, orf.span.end].map(|at| at as f32));
+                rows.push(f32::from(orf.has_start));
+                rows.extend(candidate.measures.into_iter().chain(sites));
+            });
+        });
+        let columns = vec![
+            Column::Text(ids.iter().collect()),
+            Column::Matrix(rows, WIDTH),
+        ];
+        Ok(Piece::of(ids.len(), columns))
+    }
+}

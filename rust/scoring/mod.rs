@@ -1,0 +1,11 @@
+//! Evaluators for the models that scikit-learn trains.
+
+mod tree_blocks;
+mod trees;
+
+pub use trees::Trees;
+
+/// The probability that has these log-odds.
+pub fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
