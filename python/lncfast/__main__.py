@@ -1,0 +1,7 @@
+"""`python -m lncfast`."""
+
+import sys
+
+from lncfast.cli import main
+
+sys.exit(main())

@@ -1,0 +1,63 @@
+"""The command line. Each command is a module with `add_arguments` and `run`."""
+
+from __future__ import annotations
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from types import FrameType
+
+from lncfast import LncfastError, UsageError, __version__
+
+COMMANDS = {
+    "predict": "call transcripts coding or non-coding, and find their ORFs",
+    "features": "tabulate the features of sequences",
+}
+_KILLED_BY = 128
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exits with 1 for bad input, 2 for bad usage, and 128 plus the number of a signal."""
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        # A signal that the caller ignores, as nohup does, stays ignored.
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, _unwind)
+    try:
+        options = _parse(sys.argv[1:] if arguments is None else arguments)
+        options.run(options)
+    except LncfastError as error:
+        print(f"lncfast: error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:
+        return _KILLED_BY + signal.SIGPIPE
+    except KeyboardInterrupt:
+        return _KILLED_BY + signal.SIGINT
+    return 0
+
+
+def _unwind(number: int, _: FrameType | None) -> None:
+    """Leaves by an exception, so that unfinished outputs are removed."""
+    raise SystemExit(_KILLED_BY + number)
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="lncfast",
+        description="Tell protein-coding transcripts from long non-coding RNAs.",
+        epilog="Start with: lncfast predict transcripts.fa -o calls.tsv",
+    )
+    parser.add_argument("--version", action="version", version=f"lncfast {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+        )
+        # Only the chosen command is imported: the others may bring heavy libraries.
+        if name in arguments[:1]:
+            module = import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+            return command.parse_intermixed_args(arguments[1:])
+    return parser.parse_args(arguments)

@@ -1,0 +1,55 @@
+"""What a command says on standard error."""
+
+from __future__ import annotations
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from lncfast import Summary
+from lncfast.job import Progress
+
+_SECONDS_BEFORE_A_BAR = 0.5
+
+
+def say(options: Namespace, message: str) -> None:
+    if not options.quiet:
+        print(f"lncfast: {message}", file=sys.stderr)
+
+
+def summarise(options: Namespace, summary: Summary, details: str = "") -> None:
+    """Prints what was decided, then the one-line summary."""
+    for note in summary.notes:
+        say(options, f"{note.input}: {note.message}")
+    records = summary.counts["records"]
+    if records:
+        noun = "record" if records == 1 else "records"
+        say(options, f"{records:,} {noun} in {summary.seconds:.2f} s{details}")
+    else:
+        say(options, "0 records: the input is empty")
+
+
+@contextmanager
+def progress_bar(options: Namespace) -> Iterator[Progress | None]:
+    """A bar on a terminal, once a run has proved long: a short one never imports tqdm."""
+    if options.quiet or not sys.stderr.isatty():
+        yield None
+        return
+    due = time.monotonic() + _SECONDS_BEFORE_A_BAR
+    bar: Any = None
+    with ExitStack() as cleanup:
+
+        def show(done: int, total: int | None) -> None:
+            nonlocal bar
+            if bar is not None:
+                bar.update(done - bar.n)
+            elif time.monotonic() >= due:
+                from tqdm import tqdm
+
+                bar = tqdm(initial=done, total=total, unit="B", unit_scale=True, leave=False)
+                cleanup.callback(bar.close)
+
+        yield show

@@ -1,0 +1,136 @@
+"""Models: one versioned data file each, with no pickle and no code."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from lncfast import _core
+from lncfast.errors import ModelError
+from lncfast.outputs import open_outputs
+from lncfast.sources import StrPath
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+SHIPPED = Path(__file__).with_name("models")
+MAX_MODEL_BYTES = 1 << 30
+_Evaluator = TypeVar("_Evaluator")
+
+
+class Model:
+    """A trained model. It never changes, so threads can share it."""
+
+    def __init__(self, file: _core.ModelFile, path: Path | None = None) -> None:
+        self.file = file
+        self.path = path
+        self._evaluators: dict[object, Any] = {}
+
+    @classmethod
+    def from_parts(cls, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Model:
+        """A model of settings that JSON can hold, and int16, int32 or float32 arrays."""
+        flat = {name: array.ravel() for name, array in arrays.items()}
+        return cls(_core.ModelFile(json.dumps(header), flat))
+
+    @classmethod
+    def from_bytes(cls, content: bytes, path: Path | None = None) -> Model:
+        """The model that a file's bytes hold."""
+        with _naming(path):
+            return cls(_core.ModelFile.from_bytes(content), path)
+
+    @cached_property
+    def header(self) -> dict[str, Any]:
+        """The settings: `name`, `method`, `features`, and those of the method."""
+        header: dict[str, Any] = json.loads(self.file.header())
+        return header
+
+    @property
+    def name(self) -> str:
+        return str(self.header.get("name", self.method))
+
+    @property
+    def method(self) -> str:
+        return str(self.header.get("method"))
+
+    @property
+    def card(self) -> str:
+        """What the model was trained on and how well it does, as Markdown."""
+        if self.path and self.path.parent == SHIPPED:
+            return self.path.with_suffix(".md").read_text(encoding="utf-8")
+        return str(self.header.get("card", ""))
+
+    def arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
+        """Copies of the flat arrays whose names start with `prefix`."""
+        return {name: a for name, a in self.file.arrays().items() if name.startswith(prefix)}
+
+    def changed(self, **settings: object) -> Model:
+        """A copy with other settings."""
+        return self.from_parts({**self.header, **settings}, self.arrays())
+
+    def evaluator(self, build: Callable[[_core.ModelFile], _Evaluator]) -> _Evaluator:
+        """What `build` makes of the file, made once."""
+        if build not in self._evaluators:
+            with _naming(self.path):
+                self._evaluators[build] = build(self.file)
+        evaluator: _Evaluator = self._evaluators[build]
+        return evaluator
+
+    def save(self, path: StrPath) -> None:
+        """Writes the model's file, whole or not at all."""
+        with open_outputs({"model": path}) as outputs:
+            outputs["model"].write(self.file.to_bytes())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.path and self.path.parent == SHIPPED:
+            return load_model, (self.path.stem,)
+        return self.from_bytes, (self.file.to_bytes(),)
+
+    def __repr__(self) -> str:
+        return f"<lncfast.Model {self.name!r}, method {self.method}>"
+
+
+ModelLike: TypeAlias = Model | StrPath
+
+
+@cache
+def shipped_models() -> tuple[str, ...]:
+    """The names of the models that come with lncfast."""
+    return tuple(sorted(path.stem for path in SHIPPED.glob("*.model")))
+
+
+def load_model(model: ModelLike) -> Model:
+    """A shipped model by its name, or a model file by its path."""
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, str) and model in shipped_models():
+        return _load_shipped(model)
+    return _load_file(Path(model))
+
+
+@cache
+def _load_shipped(name: str) -> Model:
+    return _load_file(SHIPPED / f"{name}.model")
+
+
+def _load_file(path: Path) -> Model:
+    try:
+        if path.stat().st_size > MAX_MODEL_BYTES:
+            raise ModelError(f"{path}: over 1 GiB, so not an lncfast model; check the path")
+        content = path.read_bytes()
+    except OSError as error:
+        remedy = f"give a model file, or one of {', '.join(shipped_models())}"
+        raise ModelError(f"{path}: cannot read the model: {error.strerror}; {remedy}") from error
+    return Model.from_bytes(content, path)
+
+
+@contextmanager
+def _naming(path: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise ModelError(f"{os.fspath(path or 'model')}: {error}") from None

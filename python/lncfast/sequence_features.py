@@ -1,0 +1,66 @@
+"""Numbers that describe sequences."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lncfast import _core
+from lncfast.job import TABLE, Job, Progress, Summary, Work
+from lncfast.outputs import Output, open_outputs
+from lncfast.records import one_sequence
+from lncfast.sources import SequenceRecord, Source, StrPath
+from lncfast.table import Table
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass
+class Features(Work):
+    """The work of `features`."""
+
+    genetic_code: int = 1
+
+    def task(self) -> _core.Task:
+        return _core.paper_feature_task(self.genetic_code)
+
+
+def features(source: Source, *, genetic_code: int = 1, threads: int | None = None) -> Table:
+    """`id` and the 89 features of LncRNApred; `.matrix` is all of them as one array."""
+    return Job(source, Features(genetic_code), threads).table()
+
+
+def write_features(
+    source: Source,
+    output: StrPath,
+    *,
+    genetic_code: int = 1,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Summary:
+    """Like `features`, into a tab-separated or `.npz` file: this is `lncfast features`."""
+    job = Job(source, Features(genetic_code), threads, progress=progress)
+    with open_outputs({TABLE: output}, job.sources.paths) as outputs:
+        if os.fspath(output).lower().endswith(".npz"):
+            return _write_arrays(job, outputs[TABLE])
+        return job.write(outputs)
+
+
+def _write_arrays(job: Job, output: Output) -> Summary:
+    import numpy as np
+
+    started, table = time.perf_counter(), job.table()
+    arrays = {**table, "id": table["id"].astype(str)}
+    with output.as_file() as file:
+        np.savez(file, allow_pickle=False, **arrays)
+    return Summary(Counter(records=len(table)), [], time.perf_counter() - started)
+
+
+def spectrum(sequence: str | bytes | SequenceRecord) -> NDArray[np.float64]:
+    """The power P[k] for k from 0 to N - 1, summed over the four bases (LncRNApred's eq. 9)."""
+    return _core.spectrum(one_sequence(sequence))

@@ -1,0 +1,96 @@
+"""Results as NumPy arrays with named columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lncfast import _core
+
+if TYPE_CHECKING:
+    import pandas
+    from numpy.typing import NDArray
+
+
+class Note(NamedTuple):
+    """What was decided about one input, such as the strands to read, and why."""
+
+    input: str
+    decision: str
+    message: str
+
+
+class Table:
+    """A row for each record, in input order. `table["label"]` and `table.label` are arrays.
+
+    Arrays are made when first asked for, so an unused column costs nothing.
+    """
+
+    def __init__(
+        self, task: _core.Task, pieces: list[_core.Piece], notes: Sequence[Note] = ()
+    ) -> None:
+        self.notes = list(notes)
+        self._task = task
+        self._pieces = pieces or [task.empty_piece()]
+        self._rows = sum([piece.rows for piece in pieces])
+        self._places: dict[str, tuple[int, int]] = {}
+        self._blocks: dict[int, NDArray[Any]] = {}
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns' names, from left to right."""
+        return list(self._layout())
+
+    def keys(self) -> list[str]:
+        """The columns' names, so that `dict(table)` works."""
+        return self.columns
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._layout())
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        index, offset = self._layout()[name]
+        block = self._block(index)
+        return block if block.ndim == 1 else block[:, offset]
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name.startswith("_") or name not in self._layout():
+            raise AttributeError(name)
+        return self[name]
+
+    def __repr__(self) -> str:
+        return f"<lncfast.Table: {len(self)} rows of {', '.join(self.columns)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        for index, _ in self._layout().values():
+            self._block(index)
+        return {**vars(self), "_task": None, "_pieces": []}
+
+    @property
+    def matrix(self) -> NDArray[Any]:
+        """The feature columns, which come last, as one 2-D array."""
+        block = self._block(max(index for index, _ in self._layout().values()))
+        if block.ndim != 2:
+            raise AttributeError("matrix")
+        return block
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The same columns as a data frame. Needs the extra `pandas`."""
+        import pandas
+
+        return pandas.DataFrame({name: self[name] for name in self})
+
+    def _layout(self) -> dict[str, tuple[int, int]]:
+        if not self._places:
+            widths = enumerate(_core.column_widths(self._pieces[0]))
+            places = [(index, offset) for index, width in widths for offset in range(width)]
+            self._places = dict(zip(self._task.columns, places, strict=True))
+        return self._places
+
+    def _block(self, index: int) -> NDArray[Any]:
+        if index not in self._blocks:
+            self._blocks[index] = _core.join_column(self._pieces, index)
+        return self._blocks[index]

@@ -1,0 +1,1 @@
+"""Training. scikit-learn is imported here only."""

@@ -1,0 +1,35 @@
+"""Reads labelled transcripts: `<species>.<coding|lncrna>.fa.gz`, with `group=` in each title."""
+
+import csv
+import gzip
+import re
+from pathlib import Path
+
+import lncfast
+import numpy as np
+from lncfast.training.dataset import Dataset
+from numpy.typing import NDArray
+
+
+def read_transcripts(folder: Path, species: str = "*") -> tuple[Dataset, NDArray[np.object_]]:
+    """The data set, and each transcript's id."""
+    files = sorted(folder.glob(f"{species}.*.fa.gz"))
+    tables = [lncfast.read_records(file) for file in files]
+    sizes = [len(table) for table in tables]
+    names, kinds = zip(*(file.name.split(".")[:2] for file in files), strict=True)
+    groups = [re.findall(r"group=(\S+)", title)[0] for t in tables for title in t["title"]]
+    data = Dataset(
+        sequences=np.concatenate([table["sequence"] for table in tables]),
+        is_coding=np.repeat([kind == "coding" for kind in kinds], sizes),
+        groups=np.unique(groups, return_inverse=True)[1],
+        species=np.repeat(np.unique(names, return_inverse=True)[1], sizes),
+    )
+    return data, np.concatenate([table["id"] for table in tables])
+
+
+def read_cds(file: Path, split: str, ids: NDArray[np.object_]) -> NDArray[np.intp]:
+    """The 1-based start and end of each id's annotated CDS, or zeros."""
+    with gzip.open(file, "rt") as text:
+        rows = [row for row in csv.DictReader(text, delimiter="\t") if row["split"] == split]
+    spans = {row["id"]: (int(row["cds_start"]), int(row["cds_end"])) for row in rows}
+    return np.array([spans.get(name, (0, 0)) for name in ids])
