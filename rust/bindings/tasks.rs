@@ -11,7 +11,7 @@ use crate::orf::scan::PairScores;
 use crate::output::RecordTask;
 use crate::pipeline;
 use crate::predict::training::{CandidateTask, PairCountTask};
-use crate::predict::{PredictTask, Predictor, Strands};
+use crate::predict::{Extras, PredictTask, Predictor, Strands, Stream};
 use crate::sequence::{Batch, GeneticCode};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -57,13 +57,32 @@ fn paper_feature_task(genetic_code: i64) -> PyResult<Task> {
     )?)))
 }
 
+/// Read from the attributes of a `lncfast.prediction.Prediction`.
+#[derive(FromPyObject)]
+struct Wanted {
+    streams: Vec<String>,
+    min_length: usize,
+}
+
+impl Wanted {
+    fn checked(self) -> crate::error::Result<Extras> {
+        let streams = self.streams.iter().map(|name| Stream::named(name));
+        Ok(Extras {
+            streams: streams.collect::<Result<_, _>>()?,
+            min_length: self.min_length,
+        })
+    }
+}
+
 #[pyfunction]
+#[pyo3(signature = (model, strand, threshold, genetic_code, with_features, extras = None))]
 fn predict_task(
     model: &CodingModel,
     strand: &str,
     threshold: Option<f32>,
     genetic_code: i64,
     with_features: bool,
+    extras: Option<Wanted>,
 ) -> PyResult<Task> {
     let predictor = Predictor {
         model: model.0.clone(),
@@ -74,6 +93,7 @@ fn predict_task(
         predictor,
         strands: Strands::named(strand)?,
         with_features,
+        extras: extras.map(Wanted::checked).transpose()?.unwrap_or_default(),
     }))
 }
 

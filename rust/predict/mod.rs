@@ -1,13 +1,16 @@
 //! Coding or non-coding: models, strands, calls and their table.
 
 mod calls;
+mod extras;
 mod forest;
 mod model;
+mod sequences;
 mod strand;
 mod task;
 pub mod training;
 
 pub use calls::{Call, Label, Predictor};
+pub use extras::{Extras, Stream};
 pub use model::{Method, Model, Reader};
 pub use strand::Strands;
 pub use task::PredictTask;

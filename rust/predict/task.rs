@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Call, Label, Predictor, Strands, strand};
+use super::extras::Findings;
+use super::{Call, Extras, Label, Predictor, Strands, strand};
 use crate::error::Result;
 use crate::orf::{LocatedOrf, ORF_TYPES, Reading};
 use crate::output::{Column, Note, Piece};
@@ -30,6 +31,8 @@ pub struct PredictTask {
     pub strands: Strands,
     /// Whether to append the model's features.
     pub with_features: bool,
+    /// What is wanted beside the table.
+    pub extras: Extras,
 }
 
 impl PredictTask {
@@ -127,7 +130,18 @@ impl Task for PredictTask {
 
     fn process(&self, batch: &Batch) -> Result<Piece> {
         let records: Vec<Record> = batch.iter().collect();
-        Ok(self.tabulate(batch, &self.predictor.call(&records, |_| self.strands)))
+        let calls = self.predictor.call(&records, |_| self.strands);
+        let findings = Findings::new(&records, &calls, &self.extras);
+        let mut piece = self.tabulate(batch, &calls);
+        piece.count(
+            "lncrna",
+            findings.is_lncrna.iter().filter(|&&is| is).count(),
+        );
+        for &stream in &self.extras.streams {
+            let bytes = findings.write(stream, &self.predictor.code);
+            piece.streams.push((stream.name(), bytes));
+        }
+        Ok(piece)
     }
 
     fn adapt(&self, head: &mut Head) -> Option<(Arc<dyn Task>, Note)> {

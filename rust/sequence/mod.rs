@@ -2,6 +2,7 @@
 
 pub mod bases;
 mod batch;
+pub mod conversion;
 pub mod genetic_code;
 pub mod tails;
 

@@ -1,0 +1,93 @@
+//! Letters as users get them back: the other strand, and the protein.
+
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+use super::bases::{AMBIGUOUS, AMBIGUOUS_CODON, code};
+use super::{Bases, GeneticCode};
+
+/// Turns `letters` into their reverse complement. Case is kept, and RNA stays RNA.
+pub fn reverse_complement(letters: &mut [u8]) {
+    static DNA_AND_RNA: LazyLock<[[u8; 256]; 2]> = LazyLock::new(|| {
+        let dna = std::array::from_fn(|letter| needletail::sequence::complement(letter as u8));
+        let mut rna = dna;
+        for (letter, other) in b"AaUu".iter().zip(b"UuAa") {
+            rna[usize::from(*letter)] = *other;
+        }
+        [dna, rna]
+    });
+    let table = &DNA_AND_RNA[usize::from(memchr::memchr2(b'U', b'u', letters).is_some())];
+    letters.reverse();
+    for letter in letters {
+        *letter = table[usize::from(*letter)];
+    }
+}
+
+/// Translates in buffers that it reuses.
+#[derive(Default)]
+pub struct Translator {
+    bases: Bases,
+    protein: Vec<u8>,
+}
+
+impl Translator {
+    /// The amino acids of `letters`. A codon such as GCN, which can mean only one, is not `X`.
+    pub fn translate(&mut self, level: Level, letters: &[u8], genetic_code: &GeneticCode) -> &[u8] {
+        self.bases.load(level, letters, false, 0);
+        let (codons, _) = self.bases.codons()[..letters.len()].as_chunks::<3>();
+        let (spelt, _) = letters.as_chunks::<3>();
+        let amino_acid = |(codes, spelt): (&[u8; 3], _)| match codes[0] {
+            AMBIGUOUS_CODON.. => only_meaning(spelt, genetic_code),
+            known => genetic_code.amino_acid(known),
+        };
+        self.protein.clear();
+        self.protein
+            .extend(codons.iter().zip(spelt).map(amino_acid));
+        &self.protein
+    }
+}
+
+#[cold]
+fn only_meaning(letters: &[u8; 3], genetic_code: &GeneticCode) -> u8 {
+    let sets = letters.map(possible_bases);
+    let mut meanings = (0..AMBIGUOUS_CODON)
+        .filter(|codon| (0..3).all(|at| sets[at] >> (codon >> (4 - 2 * at) & 3) & 1 == 1))
+        .map(|codon| genetic_code.amino_acid(codon));
+    match meanings.next() {
+        // The ORF ran through it, so it was not taken for a stop.
+        Some(one) if one != b'*' && meanings.all(|other| other == one) => one,
+        _ => b'X',
+    }
+}
+
+/// The bases that an IUPAC letter stands for, as a bit for each of A, C, G and T.
+fn possible_bases(letter: u8) -> usize {
+    const BY_SET: &[u8; 16] = b"-ACMGRSVTWYHKDBN";
+    match code(letter) {
+        AMBIGUOUS => memchr::memchr(letter.to_ascii_uppercase(), BY_SET).unwrap_or(15),
+        base => 1 << base,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_other_strand_keeps_case_and_alphabet() {
+        for (given, expected) in [("AcgTNRy", "rYNAcgT"), ("AUgcau", "augcAU")] {
+            let mut letters = Vec::from(given);
+            reverse_complement(&mut letters);
+            assert_eq!(letters, expected.as_bytes());
+        }
+    }
+
+    #[test]
+    fn ambiguous_codons_are_resolved_where_they_can_be() {
+        let (mut translator, code) = (Translator::default(), GeneticCode::default());
+        let letters = b"AUGgcnAARATHNNNTARYTAGC";
+        let protein = translator.translate(crate::simd::level(), letters, &code);
+        assert_eq!(protein, b"MAKIXXL");
+    }
+}
