@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 __version__: str
 SIMD: str
+UNIVERSAL_FEATURES: list[tuple[str, str]]
+QUICK_FEATURES: int
 
 @final
 class Input:
@@ -81,5 +83,12 @@ def predict_task(
     with_features: bool,
     extras: object = None,
 ) -> Task: ...
+def universal_feature_task(finder: ModelFile, genetic_code: int, close: bool) -> Task: ...
+def fit_network(
+    pieces: Sequence[Piece], order: NDArray[np.intp], targets: NDArray[np.float32], seed: int
+) -> NDArray[np.float32]: ...
+def network_scores(
+    model: ModelFile, pieces: Sequence[Piece], rows: NDArray[np.intp]
+) -> NDArray[np.float32]: ...
 def pair_count_task(genetic_code: int) -> Task: ...
 def candidate_task(tables: ModelFile, genetic_code: int) -> Task: ...

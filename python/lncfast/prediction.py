@@ -15,7 +15,7 @@ from lncfast.outputs import open_outputs
 from lncfast.sources import Source, StrPath
 from lncfast.table import Table
 
-DEFAULT_MODEL = "lncrnapred"
+DEFAULT_MODEL = "universal"
 MIN_LENGTH = 200
 Strand: TypeAlias = Literal["auto", "forward", "both"]
 

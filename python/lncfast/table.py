@@ -31,7 +31,7 @@ class Table:
     ) -> None:
         self.notes = list(notes)
         self._task = task
-        self._pieces = pieces or [task.empty_piece()]
+        self.pieces = pieces or [task.empty_piece()]
         self._rows = sum([piece.rows for piece in pieces])
         self._places: dict[str, tuple[int, int]] = {}
         self._blocks: dict[int, NDArray[Any]] = {}
@@ -67,7 +67,7 @@ class Table:
     def __getstate__(self) -> dict[str, Any]:
         for index, _ in self._layout().values():
             self._block(index)
-        return {**vars(self), "_task": None, "_pieces": []}
+        return {**vars(self), "_task": None, "pieces": []}
 
     @property
     def matrix(self) -> NDArray[Any]:
@@ -85,12 +85,12 @@ class Table:
 
     def _layout(self) -> dict[str, tuple[int, int]]:
         if not self._places:
-            widths = enumerate(_core.column_widths(self._pieces[0]))
+            widths = enumerate(_core.column_widths(self.pieces[0]))
             places = [(index, offset) for index, width in widths for offset in range(width)]
             self._places = dict(zip(self._task.columns, places, strict=True))
         return self._places
 
     def _block(self, index: int) -> NDArray[Any]:
         if index not in self._blocks:
-            self._blocks[index] = _core.join_column(self._pieces, index)
+            self._blocks[index] = _core.join_column(self.pieces, index)
         return self._blocks[index]

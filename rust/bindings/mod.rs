@@ -6,6 +6,7 @@ mod models;
 mod run;
 mod sequences;
 mod tasks;
+mod universal;
 
 use pyo3::prelude::*;
 
@@ -36,5 +37,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     models::register(module)?;
     run::register(module)?;
     sequences::register(module)?;
+    universal::register(module)?;
     tasks::register(module)
 }

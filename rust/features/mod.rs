@@ -1,7 +1,9 @@
 //! Numbers that describe a sequence. Training and prediction both come here.
 
+pub mod close;
 mod counts;
 pub mod paper;
+pub mod quick;
 mod spectrum;
 
 pub use counts::{Counter, Counts, kmer_names};

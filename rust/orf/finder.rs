@@ -70,10 +70,11 @@ impl Finder {
         })
     }
 
-    /// The best candidate of a strand that is scored and whose ORFs are listed.
+    /// The best candidate of a strand that is scored and whose ORFs are listed, and the best that
+    /// ends elsewhere.
     #[inline(always)]
-    pub fn likeliest(&self, scan: &Scan) -> Option<Choice> {
-        let mut best: Option<Choice> = None;
+    pub fn likeliest(&self, scan: &Scan) -> [Option<Choice>; 2] {
+        let mut best: [Option<Choice>; 2] = [None; 2];
         for_each_candidate(scan, |candidate| {
             let mut parts = [0.0; 4];
             for (at, (measure, weight)) in candidate.measures.iter().zip(&*self.weights).enumerate()
@@ -86,12 +87,17 @@ impl Finder {
             }
             let [start_score, rest] = [site_parts, parts].map(|p| (p[0] + p[1]) + (p[2] + p[3]));
             let (orf, score) = (candidate.orf, start_score + rest);
-            if best.is_none_or(|best| score > best.score) {
-                best = Some(Choice {
-                    orf,
-                    score,
-                    start_score,
-                });
+            let choice = Some(Choice {
+                orf,
+                score,
+                start_score,
+            });
+            let beats = |other: Option<Choice>| other.is_none_or(|other| score > other.score);
+            let is_rival = best[0].is_some_and(|best| best.orf.end != orf.end);
+            if beats(best[0]) {
+                best = [choice, if is_rival { best[0] } else { best[1] }];
+            } else if is_rival && beats(best[1]) {
+                best[1] = choice;
             }
         });
         best

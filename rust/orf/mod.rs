@@ -3,10 +3,12 @@
 pub mod finder;
 mod frames;
 mod located;
+mod path;
 pub mod scan;
 
 pub use finder::{Choice, Finder};
 pub(crate) use frames::frame_mask;
 pub use frames::{Frames, Orf, START, is_stop};
 pub use located::{LocatedOrf, ORF_TYPES};
+pub use path::Path;
 pub use scan::{Reading, Scan};

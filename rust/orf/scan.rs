@@ -133,6 +133,15 @@ impl Scan {
         &self.pairs[..self.bases.len()]
     }
 
+    /// The score of each of those pairs, in the table's own units.
+    #[inline]
+    pub fn pair_scores(&self) -> impl ExactSizeIterator<Item = i32> {
+        let before = self.running[..self.bases.len()].iter();
+        before
+            .zip(&self.running[3..])
+            .map(|(before, after)| after.wrapping_sub(*before))
+    }
+
     /// The score in nats of the codons of `span`, in the frame of its start, but for the first.
     ///
     /// The span is whole codons, and may pass the strand's end by two bases.

@@ -132,10 +132,12 @@ impl Predictor {
         for &reading in readings {
             reader.read(reading);
             let trimmed = reader.scan.trimmed;
-            let orf = reader
-                .choice
-                .map(|c| LocatedOrf::new(c.orf, trimmed, reading, &self.code));
-            orfs.push((orf, reader.choice.map_or(f32::MIN, |choice| choice.score)));
+            let orf =
+                reader.choices[0].map(|c| LocatedOrf::new(c.orf, trimmed, reading, &self.code));
+            orfs.push((
+                orf,
+                reader.choices[0].map_or(f32::MIN, |choice| choice.score),
+            ));
             self.model.method.note(reader, reading, &mut rows);
         }
         let probabilities = self.model.method.probabilities(reader, readings, &rows);

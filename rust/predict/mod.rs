@@ -8,6 +8,7 @@ mod sequences;
 mod strand;
 mod task;
 pub mod training;
+pub mod universal;
 
 pub use calls::{Call, Label, Predictor};
 pub use extras::{Extras, Stream};

@@ -3,7 +3,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::forest::Forest;
+use super::universal::Universal;
 use crate::error::{Error, Result};
+use crate::features::close::CloseLook;
 use crate::features::paper::PaperFeatures;
 use crate::model_file::{ModelFile, damaged};
 use crate::orf::{Choice, Finder, Reading, Scan};
@@ -19,8 +21,10 @@ pub struct Reader<'a> {
     pub finder: &'a Finder,
     /// The strand last read.
     pub scan: Scan,
-    /// Its likeliest ORF.
-    pub choice: Option<Choice>,
+    /// Its likeliest ORF, and the likeliest that ends elsewhere.
+    pub choices: [Option<Choice>; 2],
+    /// Buffers for the `universal` method.
+    pub close: CloseLook,
     /// Buffers for the methods that use the papers' features.
     pub paper: PaperFeatures,
 }
@@ -28,13 +32,14 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A reader with empty buffers.
     pub fn new(finder: &'a Finder, code: &'a GeneticCode) -> Self {
-        let (scan, paper) = Default::default();
+        let (scan, paper, close) = Default::default();
         Self {
             level: crate::simd::level(),
             code,
             finder,
             scan,
-            choice: None,
+            choices: [None; 2],
+            close,
             paper,
         }
     }
@@ -49,7 +54,7 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, reading: Reading) {
         self.score(reading);
         self.scan.find_orfs(self.level);
-        self.choice = dispatch!(self.level, _ => self.finder.likeliest(&self.scan));
+        self.choices = dispatch!(self.level, _ => self.finder.likeliest(&self.scan));
     }
 }
 
@@ -88,6 +93,7 @@ impl Model {
     /// Checks a model file and makes it ready.
     pub fn load(file: &ModelFile) -> Result<Self> {
         let method: Box<dyn Method> = match file.setting::<String>("method")?.as_str() {
+            "universal" => Box::new(Universal::load(file)?),
             "lncrnapred" => Box::new(Forest::load(file)?),
             other => {
                 return Err(Error::Model(format!(

@@ -1,11 +1,14 @@
 //! Tasks that measure what training needs, with the code that prediction runs.
 
+use super::{Reader, universal};
 use crate::error::Result;
+use crate::features::{close, quick};
 use crate::orf::finder::{MEASURES, SITE_VALUES, SITES, for_each_candidate};
 use crate::orf::scan::{PAIRS, PairScores};
-use crate::orf::{LocatedOrf, Reading, Scan};
+use crate::orf::{Finder, LocatedOrf, Reading, Scan};
 use crate::output::{Column, Piece};
 use crate::pipeline::Task;
+use crate::scoring::network::{Example, PARTS};
 use crate::sequence::{Batch, GeneticCode};
 
 fn numbered(prefix: &str, count: usize) -> impl Iterator<Item = String> {
@@ -98,4 +101,66 @@ impl Task for CandidateTask {
         ];
         Ok(Piece::of(ids.len(), columns))
     }
+}
+
+/// Measures the `universal` model's quick features or, if `close`, all but the network's.
+pub struct UniversalFeatureTask {
+    /// The tables to measure with.
+    pub finder: Finder,
+    /// What the codons mean.
+    pub code: GeneticCode,
+    /// Whether to take the closer look, whose tokens [`examples`] reads from the piece.
+    pub close: bool,
+}
+
+impl UniversalFeatureTask {
+    fn width(&self) -> usize {
+        if self.close {
+            close::WIDTH
+        } else {
+            quick::WIDTH
+        }
+    }
+}
+
+impl Task for UniversalFeatureTask {
+    fn columns(&self) -> Vec<String> {
+        let names = universal::features().map(|(name, _)| name.into());
+        names.take(self.width()).collect()
+    }
+
+    fn process(&self, batch: &Batch) -> Result<Piece> {
+        let mut reader = Reader::new(&self.finder, &self.code);
+        let (mut rows, mut tokens) = (Vec::new(), Vec::new());
+        for record in batch.iter() {
+            reader.read(Reading::forward(record.letters));
+            if self.close {
+                rows.extend(reader.close.at(reader.level, &reader.scan, reader.choices));
+                tokens.extend(reader.close.sizes.map(|size| size as u16));
+                tokens.extend_from_slice(&reader.close.tokens);
+            } else {
+                rows.extend(quick::of(&reader.scan, reader.choices));
+            }
+        }
+        let mut piece = Piece::of(batch.len(), vec![Column::Matrix(rows, self.width())]);
+        piece
+            .streams
+            .push(("tokens", bytemuck::cast_slice(&tokens).to_vec()));
+        Ok(piece)
+    }
+}
+
+/// The network's examples in a piece of a [`UniversalFeatureTask`] that looked closely.
+pub fn examples(piece: &Piece) -> Vec<Example<'_>> {
+    let ([Column::Matrix(rows, _)], [(_, bytes)]) = (&piece.table.columns[..], &piece.streams[..])
+    else {
+        return Vec::new();
+    };
+    let mut rest: &[u16] = bytemuck::try_cast_slice(bytes).unwrap_or_default();
+    let example = |numbers| {
+        let sizes = rest.first_chunk::<PARTS>()?.map(usize::from);
+        let tokens = rest.split_off(..PARTS + sizes.iter().sum::<usize>())?;
+        Some(Example::new(numbers, &tokens[PARTS..], sizes))
+    };
+    rows.as_chunks().0.iter().map_while(example).collect()
 }

@@ -1,5 +1,7 @@
 //! Evaluators for the models that scikit-learn trains.
 
+pub mod network;
+pub mod network_training;
 mod tree_blocks;
 mod trees;
 

@@ -1,0 +1,84 @@
+"""Copies of training transcripts as assemblers and sequencers really produce them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lncfast.training.dataset import Dataset
+
+FRAGMENT_LENGTHS = (200, 700)
+# A fragment of an mRNA is coding only if it holds this much of the CDS.
+LEAST_CDS = 130
+ERROR_RATES = (0.004, 0.022)
+_COMPLEMENT = str.maketrans("ACGTUacgtu", "TGCAAtgcaa")
+
+
+class Kind(IntEnum):
+    WHOLE = 0
+    FRAGMENT = 1
+    WITH_ERRORS = 2
+    ANTISENSE = 3
+
+
+@dataclass(frozen=True)
+class Copies:
+    """Sequences made from a data set. The first are its own, whole and in order."""
+
+    sequences: NDArray[np.object_]
+    origins: NDArray[np.intp]
+    kinds: NDArray[np.intp]
+    is_coding: NDArray[np.bool_]
+
+
+def augment(
+    data: Dataset, orfs: NDArray[np.intp], counts: dict[Kind, NDArray[np.intp]], seed: int
+) -> Copies:
+    """Makes `counts[kind][i]` copies of transcript i, whose ORF is the half-open `orfs[i]`."""
+    random = np.random.default_rng(seed)
+    origins = {kind: np.repeat(np.arange(len(data)), count) for kind, count in counts.items()}
+    cut = origins[Kind.FRAGMENT]
+    sequences = [
+        *data.sequences,
+        *fragments(data[cut], orfs[cut], random),
+        *(with_errors(s, random) for s in data.sequences[origins[Kind.WITH_ERRORS]]),
+        *(s.translate(_COMPLEMENT)[::-1] for s in data.sequences[origins[Kind.ANTISENSE]]),
+    ]
+    parts = [np.arange(len(data)), *(origins[kind] for kind in list(Kind)[1:])]
+    kinds, rows = np.repeat(list(Kind), [len(part) for part in parts]), np.concatenate(parts)
+    is_coding = data.is_coding[rows] & (kinds != Kind.ANTISENSE)
+    return Copies(np.array(sequences, dtype=object), rows, kinds, is_coding)
+
+
+def fragments(
+    data: Dataset,
+    orfs: NDArray[np.intp],
+    random: np.random.Generator,
+    lengths: tuple[int, int] = FRAGMENT_LENGTHS,
+    least_cds: int = LEAST_CDS,
+) -> list[str]:
+    """A window of each transcript; that of an mRNA holds some of its ORF."""
+    whole = np.array([len(sequence) for sequence in data.sequences], dtype=np.intp)
+    sizes = np.minimum(random.integers(*lengths, len(data)), whole)
+    needed = np.minimum(np.minimum(least_cds, orfs[:, 1] - orfs[:, 0]), sizes)
+    first = np.where(data.is_coding, orfs[:, 0] + needed - sizes, 0).clip(0, whole - sizes)
+    last = np.where(data.is_coding, orfs[:, 1] - needed, whole).clip(first, whole - sizes)
+    starts = random.integers(first, last + 1)
+    return [s[at : at + size] for s, at, size in zip(data.sequences, starts, sizes, strict=True)]
+
+
+def with_errors(
+    sequence: str, random: np.random.Generator, rates: tuple[float, float] = ERROR_RATES
+) -> str:
+    """The sequence with as many deletions as insertions and substitutions, at a random rate."""
+    count = random.binomial(len(sequence), random.uniform(*rates))
+    places = np.sort(random.integers(0, max(len(sequence), 1), count)).tolist()
+    parts, kept_from = [], 0
+    for place, draw in zip(places, random.integers(0, 12, count).tolist(), strict=True):
+        error, base = draw % 3, "ACGT"[draw // 3]
+        parts += [sequence[kept_from:place], base if error else ""]
+        kept_from = max(kept_from, place + (error < 2))
+    return "".join([*parts, sequence[kept_from:]])

@@ -1,0 +1,172 @@
+"""Trains the `universal` method. Each learnt feature is measured out of fold, or the trees
+above it would learn to trust it too much."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn.ensemble import HistGradientBoostingClassifier
+from threadpoolctl import threadpool_limits
+
+from lncfast import _core
+from lncfast.model import Model, load_model
+from lncfast.prediction import DEFAULT_MODEL
+from lncfast.table import Table
+from lncfast.training.augment import Copies, Kind, augment
+from lncfast.training.dataset import Dataset, measure
+from lncfast.training.orf_finder import fit_pair_scores
+from lncfast.training.trees import Arrays, boosting_arrays
+from lncfast.training.weights import copy_weights
+
+FOLDS = 3
+UNCLEAR = (-2.7, 3.2)
+"""The quick log-odds between which a strand gets the closer look."""
+QUICK_TREES = {"max_iter": 80, "max_leaf_nodes": 24, "learning_rate": 0.16}
+FINAL_TREES = {"max_iter": 150, "max_leaf_nodes": 24, "learning_rate": 0.05}
+NETWORK_PASSES = 4
+# Training looks a little beyond the unclear band, and at a sample of the rest.
+_BAND_MARGIN = 0.7
+_SAMPLE_OF_CLEAR = 0.1
+
+
+class _Rows(NamedTuple):
+    """Labels, weights and folds of some copies."""
+
+    is_coding: NDArray[np.bool_]
+    weights: NDArray[np.float64]
+    folds: NDArray[np.intp]
+
+
+def fit_universal(
+    data: Dataset,
+    *,
+    chooser: Arrays | None = None,
+    genetic_code: int = 1,
+    seed: int = 0,
+    threads: int | None = None,
+    step: Callable[[str], object] | None = None,
+) -> tuple[Model, NDArray[np.float64]]:
+    """The model, and each transcript's probability from the folds that lack its group.
+
+    `chooser` has the ORF finder's weights, by default the shipped ones: they need annotated CDSs.
+    """
+    tell = step or (lambda _: None)
+    chooser = chooser or load_model(DEFAULT_MODEL).arrays("orf.")
+    folds = data.folds(FOLDS, seed)
+
+    tell("counting codon pairs")
+    finders = [chooser | fit_pair_scores(data[folds != k], genetic_code, threads) for k in _fits()]
+
+    def look(sequences: NDArray[np.object_], fit: int, close: bool) -> Table:
+        finder = Model.from_parts({}, finders[fit]).file
+        return measure(
+            sequences, _core.universal_feature_task(finder, genetic_code, close), threads
+        )
+
+    tell("making fragments and copies with read errors")
+    whole = look(data.sequences, FOLDS, close=False)
+    copies = _copies(data, whole, seed)
+    weights = copy_weights(data, copies, whole["longest_complete"])
+    folds = folds[copies.origins]
+
+    tell("fitting the quick trees")
+    features = np.zeros((len(folds), _core.QUICK_FEATURES), np.float32)
+    for k in range(FOLDS):
+        features[folds == k] = look(copies.sequences[folds == k], k, close=False).matrix
+    rows = _Rows(copies.is_coding, weights, folds)
+    quick, log_odds = _boost(features, rows, QUICK_TREES, seed, threads)
+
+    tell("fitting the codon network")
+    is_near = (log_odds > UNCLEAR[0] - _BAND_MARGIN) & (log_odds < UNCLEAR[1] + _BAND_MARGIN)
+    chance = np.where(is_near, 1, max(_SAMPLE_OF_CLEAR, min(1, 20_000 / len(folds))))
+    kept = np.flatnonzero(np.random.default_rng(seed).random(len(folds)) < chance)
+    kept = kept[np.argsort(folds[kept], kind="stable")]
+    rows = _Rows(copies.is_coding[kept], (weights / chance)[kept], folds[kept])
+    tables = [look(copies.sequences[kept[rows.folds == k]], k, close=True) for k in range(FOLDS)]
+    network, scores = _fit_networks(tables, rows, seed, threads)
+
+    tell("fitting the final trees")
+    features = np.column_stack([np.vstack([table.matrix for table in tables]), scores])
+    final, final_log_odds = _boost(features, rows, FINAL_TREES, seed, threads)
+    is_unclear = (log_odds[kept] >= UNCLEAR[0]) & (log_odds[kept] < UNCLEAR[1])
+    log_odds[kept[is_unclear]] = final_log_odds[is_unclear]
+
+    header = {
+        "name": "universal",
+        "method": "universal",
+        "features": [name for name, _ in _core.UNIVERSAL_FEATURES],
+        "descriptions": dict(_core.UNIVERSAL_FEATURES),
+        "unclear": UNCLEAR,
+        "threshold": 0.5,
+        "confident": [0.1, 0.9],
+        "both_strands_odds": 0.6,
+    }
+    typical = np.median(features[copies.kinds[kept] == Kind.WHOLE], axis=0)
+    arrays = finders[FOLDS] | boosting_arrays("quick", quick) | boosting_arrays("final", final)
+    model = Model.from_parts(header, arrays | {"network": network, "typical": typical})
+    return model, expit(log_odds[: len(data)])
+
+
+def _fits() -> range:
+    """Fit k leaves out fold k, and so the last leaves out nothing."""
+    return range(FOLDS + 1)
+
+
+def _copies(data: Dataset, whole: Table, seed: int) -> Copies:
+    starts = whole["utr5_length"].astype(np.intp)
+    orfs = np.column_stack([starts, starts + whole["orf_length"].astype(np.intp)])
+    one_in_five = np.random.default_rng(seed).random(len(data)) < 0.2
+    counts = {
+        Kind.FRAGMENT: np.where(whole["trimmed_length"] > 700, 2, 1),
+        Kind.WITH_ERRORS: np.ones(len(data), np.intp),
+        Kind.ANTISENSE: (data.is_coding & one_in_five).astype(np.intp),
+    }
+    return augment(data, orfs, counts, seed)
+
+
+def _boost(
+    features: NDArray[np.float32], rows: _Rows, size: dict[str, Any], seed: int, threads: int | None
+) -> tuple[HistGradientBoostingClassifier, NDArray[np.float64]]:
+    """Trees fitted on all rows, and each row's log-odds from trees that did not see its fold."""
+    log_odds = np.zeros(len(features))
+    settings = {"min_samples_leaf": 40, "l2_regularization": 20.0, "max_features": 0.4} | size
+    for k in _fits():
+        seen = rows.folds != k
+        trees = HistGradientBoostingClassifier(early_stopping=False, random_state=seed, **settings)
+        with threadpool_limits(threads, "openmp"):
+            trees.fit(features[seen], rows.is_coding[seen], rows.weights[seen])
+            if not seen.all():
+                log_odds[~seen] = trees.decision_function(features[~seen])
+    return trees, log_odds
+
+
+def _fit_networks(
+    tables: list[Table], rows: _Rows, seed: int, threads: int | None
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The network fitted on all rows, and each row's score from one that did not see its fold."""
+    pieces = [piece for table in tables for piece in table.pieces]
+    # Drawing by the root of the weight shows more of the many light copies than the trees see.
+    chances = np.sqrt(rows.weights)
+    targets = np.column_stack([rows.is_coding, np.ones(len(chances))]).astype(np.float32)
+
+    def fit(k: int) -> NDArray[np.float32]:
+        seen = np.flatnonzero(rows.folds != k)
+        share = chances[seen] / chances[seen].sum()
+        order = np.random.default_rng(seed).choice(seen, int(NETWORK_PASSES * len(seen)), p=share)
+        return _core.fit_network(pieces, order, targets, seed)
+
+    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+        networks = list(pool.map(fit, _fits()))
+    scores = np.zeros(len(chances), np.float32)
+    for k in range(FOLDS):
+        file = Model.from_parts({}, {"network": networks[k]}).file
+        scores[rows.folds == k] = _core.network_scores(
+            file, pieces, np.flatnonzero(rows.folds == k)
+        )
+    return networks[FOLDS], scores

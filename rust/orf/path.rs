@@ -1,0 +1,108 @@
+//! The best-scoring run of codons that may change frame, as a CDS does at an indel.
+
+use super::Scan;
+use super::scan::PER_NAT;
+
+/// A little over the cost of an indel where one base in a hundred is one.
+const SHIFT_PENALTY: i32 = (5.5 * PER_NAT) as i32;
+/// The longest step back: a codon and an inserted base.
+const REACH: usize = 4;
+
+/// Reusable buffers, and the path last found.
+#[derive(Debug, Default)]
+pub struct Path {
+    /// Its score in nats, penalties included.
+    pub score: f32,
+    /// Where each of its codons starts: 3 apart, or 2 or 4 at a shift.
+    pub codons: Vec<u32>,
+    best_ending_at: Vec<i32>,
+}
+
+impl Path {
+    /// Viterbi's algorithm over a scored strand.
+    pub fn find(&mut self, scan: &Scan) {
+        let best = &mut self.best_ending_at;
+        best.clear();
+        best.extend([0; REACH]);
+        let (mut one, mut two, mut three, mut four) = (0, 0, 0, 0i32);
+        best.extend(scan.pair_scores().map(|score| {
+            let here = score
+                .wrapping_add((two.max(four) - SHIFT_PENALTY).max(three))
+                .max(0);
+            (one, two, three, four) = (here, one, two, three);
+            here
+        }));
+        let top = best.iter().copied().max().unwrap_or(0);
+        self.score = top as f32 / PER_NAT;
+        self.codons.clear();
+        let Some(mut at) = best.iter().position(|&score| score == top && top > 0) else {
+            return;
+        };
+        // A pair's score belongs to its second codon.
+        self.codons.push((at - REACH + 3) as u32);
+        loop {
+            self.codons.push((at - REACH) as u32);
+            let shifted = if best[at - 2] >= best[at - 4] {
+                at - 2
+            } else {
+                at - 4
+            };
+            at = match best[at - 3] {
+                in_frame if best[shifted] - SHIFT_PENALTY > in_frame => shifted,
+                0 => break,
+                _ => at - 3,
+            };
+        }
+        self.codons.reverse();
+    }
+
+    /// The stretches between its shifts, as ranges of bases.
+    pub fn runs(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let runs = self.codons.chunk_by(|before, after| after - before == 3);
+        runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 3)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::orf::Reading;
+    use crate::orf::scan::{PAIRS, PairScores};
+    use crate::sequence::GeneticCode;
+    use crate::testing::random_sequences;
+
+    /// The best score of any path whose first pair starts at `at`, by trying every next step.
+    fn best_from(scores: &[i32], at: usize) -> i32 {
+        let steps = [(2, SHIFT_PENALTY), (3, 0), (4, SHIFT_PENALTY)].into_iter();
+        let possible = steps.filter(|(step, _)| at + step < scores.len());
+        let onward = possible.map(|(step, cost)| best_from(scores, at + step) - cost);
+        scores[at] + onward.fold(0, i32::max)
+    }
+
+    #[test]
+    fn the_path_is_the_best_of_all_and_adds_up_to_its_score() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let table = PairScores::new(&std::array::from_fn::<_, PAIRS, _>(|_| {
+            random.i16(-400..400)
+        }));
+        let (level, mut scan, mut path) = (crate::simd::level(), Scan::default(), Path::default());
+        for letters in random_sequences().iter().filter(|s| s.len() < 30) {
+            scan.load(level, Reading::forward(letters), &GeneticCode::default());
+            scan.score(level, &table);
+            path.find(&scan);
+            let scores: Vec<i32> = scan.pair_scores().collect();
+            let best = (0..scores.len())
+                .map(|at| best_from(&scores, at))
+                .fold(0, i32::max);
+            assert_eq!(path.score * PER_NAT, best as f32);
+            let pairs = path
+                .codons
+                .iter()
+                .rev()
+                .skip(1)
+                .map(|&at| scores[at as usize]);
+            let shifts = path.runs().count().saturating_sub(1) as i32;
+            assert_eq!(pairs.sum::<i32>() - shifts * SHIFT_PENALTY, best);
+        }
+    }
+}
