@@ -3,11 +3,10 @@
 import sys
 from pathlib import Path
 
-from transcripts import read_cds, read_transcripts
-
 from lncfast.model import SHIPPED
 from lncfast.training.orf_finder import fit_chooser, fit_pair_scores
 from lncfast.training.universal import fit_universal
+from transcripts import read_cds, read_transcripts
 
 
 def main(folder: Path) -> None:

@@ -1,5 +1,8 @@
 """Tell protein-coding transcripts from long non-coding RNAs, and name other ncRNAs."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from lncfast._core import __version__
 from lncfast.errors import (
     InputError,
@@ -16,7 +19,25 @@ from lncfast.records import read_records
 from lncfast.sequence_features import features, spectrum, write_features
 from lncfast.table import Note, Table
 
+if TYPE_CHECKING:
+    from lncfast.evaluation import Evaluation, evaluate
+    from lncfast.training.estimators import CodingClassifier, SequenceFeatures
+    from lncfast.training.sampling import som_clusters, som_sample
+    from lncfast.training.selection import fsc_scores, fsc_select
+    from lncfast.training.trainer import Training, train
+
+# These bring NumPy or scikit-learn, so they are imported when first used.
+_LAZY = {
+    "evaluation": ("Evaluation", "evaluate"),
+    "training.estimators": ("CodingClassifier", "SequenceFeatures"),
+    "training.sampling": ("som_clusters", "som_sample"),
+    "training.selection": ("fsc_scores", "fsc_select"),
+    "training.trainer": ("Training", "train"),
+}
+
 __all__ = [
+    "CodingClassifier",
+    "Evaluation",
     "InputError",
     "LncfastError",
     "MissingInputError",
@@ -24,17 +45,36 @@ __all__ = [
     "ModelError",
     "Note",
     "OutputError",
+    "SequenceFeatures",
     "Summary",
     "Table",
+    "Training",
     "UsageError",
     "__version__",
+    "evaluate",
     "features",
+    "fsc_scores",
+    "fsc_select",
     "iter_predict",
     "load_model",
     "predict",
     "read_records",
     "shipped_models",
+    "som_clusters",
+    "som_sample",
     "spectrum",
+    "train",
     "write_features",
     "write_predictions",
 ]
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -64,6 +64,12 @@ class Model:
             return self.path.with_suffix(".md").read_text(encoding="utf-8")
         return str(self.header.get("card", ""))
 
+    @property
+    def summary(self) -> str:
+        """The first sentence of the card."""
+        text = " ".join(line for line in self.card.splitlines() if line and line[0] != "#")
+        return text.split(". ")[0].removesuffix(".")
+
     def arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
         """Copies of the flat arrays whose names start with `prefix`."""
         return {name: a for name, a in self.file.arrays().items() if name.startswith(prefix)}

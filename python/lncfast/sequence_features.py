@@ -25,26 +25,35 @@ class Features(Work):
     """The work of `features`."""
 
     genetic_code: int = 1
+    kmer: int | None = None
 
     def task(self) -> _core.Task:
+        if self.kmer is not None:
+            return _core.kmer_task(self.kmer, trimmed=False)
         return _core.paper_feature_task(self.genetic_code)
 
 
-def features(source: Source, *, genetic_code: int = 1, threads: int | None = None) -> Table:
-    """`id` and the 89 features of LncRNApred; `.matrix` is all of them as one array."""
-    return Job(source, Features(genetic_code), threads).table()
+def features(
+    source: Source, *, kmer: int | None = None, genetic_code: int = 1, threads: int | None = None
+) -> Table:
+    """`id` and the 89 features of LncRNApred; `.matrix` is all of them as one array.
+
+    With `kmer`, from 1 to 5, the features are the shares of the k-mers of that length.
+    """
+    return Job(source, Features(genetic_code, kmer), threads).table()
 
 
 def write_features(
     source: Source,
     output: StrPath,
     *,
+    kmer: int | None = None,
     genetic_code: int = 1,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Summary:
     """Like `features`, into a tab-separated or `.npz` file: this is `lncfast features`."""
-    job = Job(source, Features(genetic_code), threads, progress=progress)
+    job = Job(source, Features(genetic_code, kmer), threads, progress=progress)
     with open_outputs({TABLE: output}, job.sources.paths) as outputs:
         if os.fspath(output).lower().endswith(".npz"):
             return _write_arrays(job, outputs[TABLE])

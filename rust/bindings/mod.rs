@@ -1,6 +1,7 @@
 //! The private Python module `lncfast._core`. `python/lncfast/_core.pyi` has its types.
 
 mod columns;
+mod composition;
 mod inputs;
 mod models;
 mod run;
@@ -33,6 +34,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("SIMD", crate::simd::chosen().0)?;
     columns::register(module)?;
+    composition::register(module)?;
     inputs::register(module)?;
     models::register(module)?;
     run::register(module)?;

@@ -2,8 +2,10 @@
 
 pub mod close;
 mod counts;
+pub mod kmers;
 pub mod paper;
 pub mod quick;
+pub mod sketch;
 mod spectrum;
 
 pub use counts::{Counter, Counts, kmer_names};

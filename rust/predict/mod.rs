@@ -4,6 +4,7 @@ mod calls;
 mod extras;
 mod forest;
 mod model;
+mod rnacon;
 mod sequences;
 mod strand;
 mod task;

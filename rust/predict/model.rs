@@ -3,9 +3,11 @@
 use fearless_simd::{Level, dispatch};
 
 use super::forest::Forest;
+use super::rnacon::Rnacon;
 use super::universal::Universal;
 use crate::error::{Error, Result};
 use crate::features::close::CloseLook;
+use crate::features::kmers::Composition;
 use crate::features::paper::PaperFeatures;
 use crate::model_file::{ModelFile, damaged};
 use crate::orf::{Choice, Finder, Reading, Scan};
@@ -27,6 +29,8 @@ pub struct Reader<'a> {
     pub close: CloseLook,
     /// Buffers for the methods that use the papers' features.
     pub paper: PaperFeatures,
+    /// Buffers for k-mer shares.
+    pub kmers: Composition,
 }
 
 impl<'a> Reader<'a> {
@@ -41,6 +45,7 @@ impl<'a> Reader<'a> {
             choices: [None; 2],
             close,
             paper,
+            kmers: Composition::default(),
         }
     }
 
@@ -95,6 +100,7 @@ impl Model {
         let method: Box<dyn Method> = match file.setting::<String>("method")?.as_str() {
             "universal" => Box::new(Universal::load(file)?),
             "lncrnapred" => Box::new(Forest::load(file)?),
+            "rnacon" => Box::new(Rnacon::load(file)?),
             other => {
                 return Err(Error::Model(format!(
                     "a model of method {other:?} does not tell coding from non-coding; \

@@ -2,9 +2,11 @@
 
 pub mod network;
 pub mod network_training;
+mod svm;
 mod tree_blocks;
 mod trees;
 
+pub use svm::Svm;
 pub use trees::Trees;
 
 /// The probability that has these log-odds.

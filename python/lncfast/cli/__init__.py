@@ -14,6 +14,9 @@ from lncfast import LncfastError, UsageError, __version__
 COMMANDS = {
     "predict": "call transcripts coding or non-coding, and find their ORFs",
     "features": "tabulate the features of sequences",
+    "train": "train a model on your own transcripts",
+    "evaluate": "measure a model on transcripts of known class",
+    "models": "list the shipped models, or show a model's card",
 }
 _KILLED_BY = 128
 

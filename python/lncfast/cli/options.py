@@ -4,6 +4,8 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
 
+from lncfast.prediction import DEFAULT_MODEL
+
 
 def add_inputs_and_output(parser: ArgumentParser, output: str = "the table") -> None:
     parser.add_argument(
@@ -18,6 +20,40 @@ def add_inputs_and_output(parser: ArgumentParser, output: str = "the table") -> 
         default="-",
         metavar="FILE",
         help=f"where to write {output}; a name in .gz compresses (default: standard output)",
+    )
+
+
+def add_labelled_sets(parser: ArgumentParser, *, required: bool) -> None:
+    for name, content in (("coding", "mRNAs"), ("noncoding", "non-coding transcripts")):
+        parser.add_argument(
+            f"--{name}",
+            nargs="+",
+            action="extend",
+            required=required,
+            metavar="FILE",
+            help=f"known {content}",
+        )
+
+
+def add_calling(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-m",
+        "--model",
+        default=DEFAULT_MODEL,
+        metavar="NAME|PATH",
+        help="a shipped model or a model file (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--strand",
+        choices=["auto", "forward", "both"],
+        default="auto",
+        help="the strands to read; auto decides from the head of each input (default: auto)",
+    )
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        metavar="P",
+        help="the least probability that is called coding (default: the model's)",
     )
 
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import lncfast
 from lncfast.cli import console, options
-from lncfast.prediction import DEFAULT_MODEL, MIN_LENGTH
+from lncfast.prediction import MIN_LENGTH
 
 # Oriented files stay below this share of non-coding records that code in reverse.
 _SUSPICIOUS_SHARE = 0.15
@@ -18,25 +18,7 @@ _FILES = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_inputs_and_output(parser)
-    parser.add_argument(
-        "-m",
-        "--model",
-        default=DEFAULT_MODEL,
-        metavar="NAME|PATH",
-        help="a shipped model or a model file (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--strand",
-        choices=["auto", "forward", "both"],
-        default="auto",
-        help="the strands to read; auto decides from the head of each input (default: auto)",
-    )
-    parser.add_argument(
-        "--threshold",
-        type=float,
-        metavar="P",
-        help="the least probability that is called coding (default: the model's)",
-    )
+    options.add_calling(parser)
     options.add_genetic_code(parser)
     parser.add_argument(
         "--with-features", action="store_true", help="append the model's features to the table"

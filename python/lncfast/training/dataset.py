@@ -39,6 +39,12 @@ class Dataset:
         order = np.random.default_rng(seed).permutation(int(groups.max()) + 1)
         return (order[groups] % count).astype(np.intp)
 
+    def sample(self, most: int, seed: int) -> NDArray[np.intp]:
+        """The rows of up to `most` transcripts of each class, drawn at random."""
+        order = np.random.default_rng(seed).permutation(len(self))
+        is_coding = self.is_coding[order]
+        return np.sort(np.concatenate([order[is_coding][:most], order[~is_coding][:most]]))
+
 
 class _Ready(Work):
     def __init__(self, task: _core.Task) -> None:

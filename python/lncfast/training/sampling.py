@@ -15,7 +15,7 @@ _SOM_STEPS = 20_000
 
 def som_clusters(rows: NDArray[Any], side: int = SOM_SIDE, seed: int = 0) -> NDArray[np.intp]:
     """Each row's neuron, numbered row by row, in a square map of the standardised features."""
-    standard = scale(rows.astype(np.float64))
+    standard = scale(np.asarray(rows, np.float64))
     som = MiniSom(side, side, standard.shape[1], sigma=side / 4, random_seed=seed)
     som.random_weights_init(standard)
     som.train(standard, _SOM_STEPS, random_order=True)

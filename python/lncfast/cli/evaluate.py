@@ -1,0 +1,32 @@
+"""`lncfast evaluate`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+import lncfast
+from lncfast.cli import console, options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_labelled_sets(parser, required=True)
+    options.add_calling(parser)
+    options.add_genetic_code(parser)
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    options.add_running(parser)
+
+
+def run(given: Namespace) -> None:
+    with console.progress_bar(given) as progress:
+        evaluation = lncfast.evaluate(
+            options.paths(given.coding),
+            options.paths(given.noncoding),
+            model=given.model,
+            strand=given.strand,
+            threshold=given.threshold,
+            genetic_code=given.genetic_code,
+            threads=given.threads,
+            progress=progress,
+        )
+    print(json.dumps(evaluation.to_dict(), indent=2) if given.json else evaluation)
+    if evaluation.auc < 0.5:
+        console.say(given, "the model does worse than chance: the sets may be swapped")

@@ -1,0 +1,54 @@
+"""`lncfast train`."""
+
+import time
+from argparse import ArgumentParser, Namespace
+
+import lncfast
+from lncfast.cli import console, options
+from lncfast.methods import DEFAULT_METHOD, METHODS, RNACON_VARIANTS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_labelled_sets(parser, required=False)
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="FILE", help="where to write the model"
+    )
+    parser.add_argument(
+        "--method", choices=METHODS, default=DEFAULT_METHOD, help="(default: %(default)s)"
+    )
+    parser.add_argument(
+        "--variant",
+        choices=RNACON_VARIANTS,
+        help="rnacon's features: k-mers of one length, the paper's 14 selected 3-mers, or an SVM "
+        "on the scores of k1 to k5 (default: k3)",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="of every random choice (default: 0)"
+    )
+    options.add_genetic_code(parser)
+    options.add_running(parser)
+
+
+def run(given: Namespace) -> None:
+    if not given.coding:
+        raise lncfast.UsageError("nothing to train on; give --coding mrna.fa")
+    started = time.monotonic()
+
+    def step(work: str) -> None:
+        console.say(given, f"{time.monotonic() - started:4.0f} s  {work}")
+
+    training = lncfast.train(
+        options.paths(given.coding),
+        options.paths(given.noncoding) if given.noncoding else None,
+        output=given.output,
+        method=given.method,
+        variant=given.variant,
+        genetic_code=given.genetic_code,
+        seed=given.seed,
+        threads=given.threads,
+        step=step,
+    )
+    step(f"wrote {given.output}")
+    for note in training.notes:
+        console.say(given, note)
+    print(f"Expected accuracy, from cross-validation:\n\n{training}")

@@ -1,0 +1,166 @@
+"""scikit-learn estimators whose samples are sequences."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from lncfast.errors import InputError, UsageError
+from lncfast.job import Job, Work
+from lncfast.methods import DEFAULT_METHOD
+from lncfast.model import ModelLike, load_model
+from lncfast.prediction import Prediction
+from lncfast.sequence_features import Features
+from lncfast.sources import Sources
+from lncfast.table import Table
+from lncfast.training.trainer import train
+
+
+def _sequences(samples: Any) -> list[Any]:
+    """From a list, an array, a series or a table of one column."""
+    if isinstance(samples, (str, bytes)):
+        raise InputError("X is one string; pass a list of sequences")
+    if getattr(samples, "ndim", 1) == 1:
+        return list(samples)
+    if samples.shape[1:] != (1,):
+        raise InputError(f"X has shape {samples.shape}; pass one column of sequences")
+    return list(np.asarray(samples)[:, 0])
+
+
+class _OnSequences(BaseEstimator):  # type: ignore[misc]
+    threads: int | None
+
+    def _run(self, work: Work, samples: Any) -> Table:
+        return Job(Sources.of_sequences(_sequences(samples)), work, self.threads).table()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = True
+        tags.input_tags.two_d_array = False
+        if tags.classifier_tags:
+            tags.classifier_tags.multi_class = False
+        else:
+            tags.requires_fit = False
+        return tags
+
+
+class SequenceFeatures(TransformerMixin, _OnSequences):  # type: ignore[misc]
+    """Sequences to LncRNApred's 89 features, the shares of one `kmer`, or a `model`'s features."""
+
+    def __init__(
+        self,
+        kmer: int | None = None,
+        *,
+        model: ModelLike | None = None,
+        genetic_code: int = 1,
+        threads: int | None = None,
+    ) -> None:
+        self.kmer = kmer
+        self.model = model
+        self.genetic_code = genetic_code
+        self.threads = threads
+
+    def _work(self) -> Work:
+        if self.model is None:
+            return Features(genetic_code=self.genetic_code, kmer=self.kmer)
+        if self.kmer is not None:
+            raise UsageError("give kmer or model, not both")
+        return Prediction(self.model, "forward", genetic_code=self.genetic_code, with_features=True)
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Checks the parameters: there is nothing to learn."""
+        self._work().task()
+        return self
+
+    def transform(self, X: Any) -> NDArray[np.float32]:
+        """A row for each sequence."""
+        return self._run(self._work(), X).matrix
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        """The columns' names."""
+        empty = self._run(self._work(), [])
+        return np.array(empty.columns[-empty.matrix.shape[1] :], object)
+
+
+class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
+    """Trains as `lncfast.train` does, or applies a ready `model`. Sequences are read as given.
+
+    The coding class is `"coding"`, `"mRNA"` or `"protein_coding"`, or else the greater of two
+    numbers or booleans, unless `coding_label` names it.
+    """
+
+    def __init__(
+        self,
+        method: str = DEFAULT_METHOD,
+        *,
+        variant: str | None = None,
+        model: ModelLike | None = None,
+        coding_label: object = None,
+        genetic_code: int = 1,
+        random_state: int = 0,
+        threads: int | None = None,
+    ) -> None:
+        self.method = method
+        self.variant = variant
+        self.model = model
+        self.coding_label = coding_label
+        self.genetic_code = genetic_code
+        self.random_state = random_state
+        self.threads = threads
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Sets `classes_` and `model_`, which `save` writes for the command line."""
+        sequences, labels = _sequences(X), column_or_1d(y)
+        check_consistent_length(sequences, labels)
+        classes = np.unique(labels)
+        place = self._coding_place(classes.tolist())
+        if self.model is not None:
+            self.model_ = load_model(self.model)
+        else:
+            coding, noncoding = (
+                Sources.of_sequences([sequences[row] for row in np.flatnonzero(labels == label)])
+                for label in (classes[place], classes[1 - place])
+            )
+            self.model_ = train(
+                coding,
+                noncoding,
+                method=self.method,
+                variant=self.variant,
+                genetic_code=self.genetic_code,
+                seed=self.random_state,
+                threads=self.threads,
+            ).model
+        self.classes_, self.coding_index_ = classes, place
+        return self
+
+    def _coding_place(self, classes: list[Any]) -> int:
+        if len(classes) != 2:
+            raise InputError(f"y has {len(classes)} classes; give coding and non-coding")
+        if self.coding_label is not None:
+            is_coding = [label == self.coding_label for label in classes]
+        elif isinstance(classes[0], str):
+            is_coding = [label.lower() in ("coding", "mrna", "protein_coding") for label in classes]
+        else:
+            is_coding = [False, True]
+        if sum(is_coding) != 1:
+            raise UsageError(f"set coding_label to the one of {classes} that is coding")
+        return is_coding.index(True)
+
+    def _calls(self, samples: Any) -> Table:
+        check_is_fitted(self)
+        work = Prediction(self.model_, "forward", genetic_code=self.genetic_code)
+        return self._run(work, samples)
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """A column for each of `classes_`. An empty or mostly ambiguous sequence is non-coding."""
+        coding = np.nan_to_num(self._calls(X)["coding_probability"].astype(np.float64))
+        return np.column_stack([1 - coding, coding] if self.coding_index_ else [coding, 1 - coding])
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The class of each sequence, at the model's own cutoff."""
+        is_coding = self._calls(X)["label"] == "coding"
+        return self.classes_[np.where(is_coding, self.coding_index_, 1 - self.coding_index_)]

@@ -1,0 +1,154 @@
+"""Trains a model that tells coding from non-coding."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lncfast.errors import UsageError
+from lncfast.evaluation import SAMPLE_ROWS, Evaluation, FeatureSample
+from lncfast.methods import DEFAULT_METHOD, METHODS, RNACON_VARIANTS
+from lncfast.model import Model
+from lncfast.outputs import open_outputs
+from lncfast.prediction import Prediction
+from lncfast.sources import STANDARD_STREAM, Source, Sources, StrPath
+from lncfast.training.card import expectation, write_card
+from lncfast.training.cutoffs import with_cutoffs
+from lncfast.training.dataset import Dataset, measure
+from lncfast.training.fitting import Fit, Settings, Step
+from lncfast.training.lncrnapred import fit_lncrnapred
+from lncfast.training.rnacon import fit_rnacon
+from lncfast.training.selection import fsc_scores
+from lncfast.training.sets import prepare, read_set
+from lncfast.training.universal import fit_universal
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Training:
+    """A trained model, and what was learnt about it. `str()` gives its expected accuracy."""
+
+    model: Model
+    evaluation: Evaluation
+    """Every transcript's label and held-out probability, and a sample of the features."""
+    fsc: Mapping[str, float]
+    """Each candidate feature's score by the feature score criterion."""
+    importance: Mapping[str, float]
+    """By out-of-bag permutation for `lncrnapred`, and by share of splits for `universal`."""
+    som_counts: Mapping[str, NDArray[np.intp]]
+    """For `coding` and `noncoding`, the transcripts at each neuron, if the method has a map."""
+    notes: Sequence[str]
+    """What was done to the sets."""
+    made_up_noncoding: bool
+
+    def __str__(self) -> str:
+        return expectation(self.model, self.evaluation, self.made_up_noncoding)
+
+    def __repr__(self) -> str:
+        return f"<lncfast.Training of {self.model!r}>"
+
+
+def train(
+    coding: Source | Sources,
+    noncoding: Source | Sources | None = None,
+    *,
+    output: StrPath | None = None,
+    method: str = DEFAULT_METHOD,
+    variant: str | None = None,
+    name: str | None = None,
+    genetic_code: int = 1,
+    seed: int = 0,
+    threads: int | None = None,
+    step: Step | None = None,
+) -> Training:
+    """Trains on mRNAs or bare CDSs, with or without non-coding transcripts.
+
+    The model is saved if `output` is given. `variant` is for the method `rnacon`. `step` is told
+    each step of the work as it starts.
+    """
+    settings = Settings(genetic_code, seed, threads, step or Settings.step)
+    _check_options(method, variant, seed, output)
+    sources = [
+        s if isinstance(s, Sources) else Sources(s) for s in (coding, noncoding) if s is not None
+    ]
+    with open_outputs({"model": output}, [p for s in sources for p in s.paths]) as outputs:
+        settings.step("reading the transcripts")
+        mrnas = read_set(sources[0], "coding", threads)
+        others = None if noncoding is None else read_set(sources[1], "non-coding", threads)
+        data, notes, made_up = prepare(mrnas, others, settings)
+        name = name or (Path(output).stem if output else "custom")
+        fit = fit_method(data, settings, method, variant)
+        training = finish(fit, data, settings, name, notes, made_up)
+        if outputs:
+            outputs["model"].write(training.model.file.to_bytes())
+    return training
+
+
+def fit_method(data: Dataset, settings: Settings, method: str, variant: str | None = None) -> Fit:
+    """Fits and cross-validates one of `METHODS`."""
+    if method == "rnacon":
+        return fit_rnacon(data, settings, variant or "k3")
+    if method == "lncrnapred":
+        return fit_lncrnapred(data, settings)
+    model, held_out = fit_universal(
+        data,
+        genetic_code=settings.genetic_code,
+        seed=settings.seed,
+        threads=settings.threads,
+        step=settings.step,
+    )
+    return Fit(model, held_out, importance=_shares_of_splits(model))
+
+
+def _shares_of_splits(model: Model) -> dict[str, float]:
+    names = model.header["features"]
+    nodes = np.concatenate([a for name, a in model.arrays().items() if name.endswith(".feature")])
+    counts = np.bincount(nodes[nodes >= 0], minlength=len(names))
+    return dict(zip(names, (counts / max(counts.sum(), 1)).tolist(), strict=True))
+
+
+def finish(
+    fit: Fit,
+    data: Dataset,
+    settings: Settings,
+    name: str,
+    notes: Sequence[str] = (),
+    made_up_noncoding: bool = False,
+) -> Training:
+    """Gives a fitted model its cutoffs, its name and its card."""
+    settings.step("choosing the cutoff")
+    model = with_cutoffs(fit.model, data.is_coding, fit.held_out)
+    model = model.changed(name=name, genetic_code=settings.genetic_code, seed=settings.seed)
+    some = data[data.sample(SAMPLE_ROWS, settings.seed)]
+    work = Prediction(model, "forward", genetic_code=settings.genetic_code, with_features=True)
+    rows = measure(some.sequences, work.task(), settings.threads).matrix
+    sample = FeatureSample(model.header["features"], rows, some.is_coding)
+    threshold = model.header["threshold"]
+    held_out = Evaluation(data.is_coding, fit.held_out, threshold, name, features=sample)
+    card = write_card(model, data, notes, expectation(model, held_out, made_up_noncoding))
+    fsc = fit.fsc or dict(zip(sample.names, fsc_scores(rows, some.is_coding).tolist(), strict=True))
+    return Training(
+        model.changed(card=card),
+        held_out,
+        fsc,
+        fit.importance,
+        fit.som_counts,
+        notes,
+        made_up_noncoding,
+    )
+
+
+def _check_options(method: str, variant: str | None, seed: int, output: StrPath | None) -> None:
+    if method not in METHODS:
+        raise UsageError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    if variant is not None and (method != "rnacon" or variant not in RNACON_VARIANTS):
+        raise UsageError(f"a variant needs the method rnacon, and is {', '.join(RNACON_VARIANTS)}")
+    if not 0 <= seed < 2**32:
+        raise UsageError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
+    path = os.fspath(output or "")
+    if path == STANDARD_STREAM or path.lower().endswith(".gz"):
+        raise UsageError(f"{path}: a model is a plain file; give a name such as my.model")

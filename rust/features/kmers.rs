@@ -1,0 +1,131 @@
+//! RNAcon's features: the shares of the overlapping k-mers, for k from 1 to 5.
+
+use fearless_simd::Level;
+
+use super::paper::write_shares;
+use super::{Counter, kmer_names};
+use crate::error::{Error, Result};
+use crate::orf::Reading;
+use crate::output::{Column, Piece};
+use crate::pipeline::Task;
+use crate::sequence::bases::AMBIGUOUS_CODON;
+use crate::sequence::{Bases, Batch, tails};
+
+/// The longest k-mer.
+pub const LONGEST: u32 = 5;
+const MOST_KMERS: usize = 1 << (2 * LONGEST);
+
+/// Reusable buffers that hold one strand.
+#[derive(Debug, Default)]
+pub struct Composition {
+    bases: Bases,
+    counter: Counter,
+}
+
+impl Composition {
+    /// Loads a strand, with its tails or without.
+    pub fn load(&mut self, level: Level, reading: Reading, trimmed: bool) {
+        let letters = match trimmed {
+            true => &reading.letters[tails::core(reading.letters)],
+            false => reading.letters,
+        };
+        self.bases.load(level, letters, reading.reverse, 0);
+    }
+
+    /// Appends the 4^k shares, in the order of [`kmer_names`].
+    pub fn append(&mut self, level: Level, k: u32, row: &mut Vec<f32>) {
+        let start = row.len();
+        row.resize(start + 4usize.pow(k), 0.0);
+        let shares = &mut row[start..];
+        if k > 3 {
+            return write_shares(&self.long_counts(k)[..shares.len()], shares);
+        }
+        let counts = self.counter.count(level, &self.bases);
+        match k {
+            1 => write_shares(&counts.monomers(), shares),
+            2 => write_shares(&counts.dimers, shares),
+            _ => write_shares(&counts.trimers, shares),
+        }
+    }
+
+    /// A 4- or 5-mer is its first codon and the end of its last, which overlap.
+    fn long_counts(&self, k: u32) -> [u32; MOST_KMERS] {
+        let (codons, more) = (self.bases.codons(), k as usize - 3);
+        let mut counts = [0; MOST_KMERS];
+        for (&first, &last) in codons[..self.bases.len()].iter().zip(&codons[more..]) {
+            let kmer = usize::from(first) << (2 * more) | usize::from(last);
+            counts[kmer % MOST_KMERS] += u32::from((first | last) < AMBIGUOUS_CODON);
+        }
+        counts
+    }
+}
+
+/// Tabulates `id` and the shares for one k.
+#[derive(Debug)]
+pub struct KmerTask {
+    k: u32,
+    trimmed: bool,
+}
+
+impl KmerTask {
+    /// Refuses a `k` that is out of range. With `trimmed`, tails are not counted.
+    pub fn new(k: i64, trimmed: bool) -> Result<Self> {
+        match u32::try_from(k) {
+            Ok(k @ 1..=LONGEST) => Ok(Self { k, trimmed }),
+            _ => Err(Error::Usage(format!(
+                "kmer must be from 1 to {LONGEST}, not {k}"
+            ))),
+        }
+    }
+}
+
+impl Task for KmerTask {
+    fn columns(&self) -> Vec<String> {
+        ["id".into()]
+            .into_iter()
+            .chain(kmer_names(self.k))
+            .collect()
+    }
+
+    fn process(&self, batch: &Batch) -> Result<Piece> {
+        let (level, mut composition) = (crate::simd::level(), Composition::default());
+        let width = 4usize.pow(self.k);
+        let mut rows = Vec::with_capacity(batch.len() * width);
+        for record in batch.iter() {
+            composition.load(level, Reading::forward(record.letters), self.trimmed);
+            composition.append(level, self.k, &mut rows);
+        }
+        let columns = vec![Column::ids(batch), Column::Matrix(rows, width)];
+        Ok(Piece::of(batch.len(), columns))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::testing::{plain, random_sequences};
+
+    #[test]
+    fn shares_equal_those_of_sliding_windows() {
+        let mut composition = Composition::default();
+        for k in 1..=LONGEST {
+            let names: Vec<String> = kmer_names(k).collect();
+            for letters in random_sequences() {
+                let (text, mut seen) = (plain(&letters), HashMap::<&[u8], f32>::new());
+                for window in text.windows(k as usize).filter(|w| !w.contains(&b'N')) {
+                    *seen.entry(window).or_default() += 1.0;
+                }
+                let total = seen.values().sum::<f32>();
+                let share = |name: &String| seen.get(name.as_bytes()).map_or(0.0, |n| n / total);
+                for (_, level) in crate::simd::available() {
+                    let mut row = Vec::new();
+                    composition.load(level, Reading::forward(&letters), false);
+                    composition.append(level, k, &mut row);
+                    assert_eq!(row, names.iter().map(share).collect::<Vec<_>>());
+                }
+            }
+        }
+    }
+}
