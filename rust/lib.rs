@@ -1,5 +1,6 @@
 //! The core of lncfast. Only `bindings` knows about Python.
 
+pub mod annotation;
 #[cfg(feature = "python")]
 mod bindings;
 pub mod error;

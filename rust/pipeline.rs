@@ -242,6 +242,21 @@ pub fn thread_pool(threads: Option<usize>) -> Result<Arc<rayon::ThreadPool>> {
     builder.build().map(Arc::new).map_err(no_threads)
 }
 
+/// Does two things at once. Either may wait for the pool, so neither can run in it.
+pub fn alongside<A, B: Send>(
+    first: impl FnOnce() -> A,
+    second: impl FnOnce() -> B + Send,
+) -> Result<(A, B)> {
+    std::thread::scope(|scope| {
+        let other = std::thread::Builder::new().spawn_scoped(scope, second);
+        let (other, first) = (other.map_err(no_threads)?, first());
+        let second = other
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((first, second))
+    })
+}
+
 fn no_threads(error: impl std::fmt::Display) -> Error {
     Error::Internal(format!("cannot start threads ({error}); ask for fewer"))
 }

@@ -5,11 +5,10 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from lncfast import _core
 from lncfast.errors import UsageError
-from lncfast.outputs import Output
 from lncfast.sources import Source, Sources
 from lncfast.table import Note, Table
 
@@ -29,6 +28,19 @@ class Work:
     def after(self, decision: str) -> Work:
         """The work for the rest of an input whose head led to `decision`."""
         return self
+
+    def header(self, columns: list[str]) -> list[str]:
+        """The fields of the first line of the table's file."""
+        return columns
+
+
+class Sink(Protocol):
+    """What takes a stream: an `Output`, or a check."""
+
+    gzipped: bool
+
+    def write(self, content: bytes) -> None: ...
+    def write_packed(self, content: bytes) -> None: ...
 
 
 class Summary(NamedTuple):
@@ -88,7 +100,7 @@ class Job:
         return (Table(self.task, [piece], self.notes) for piece in self.pieces() if piece.rows)
 
     def write(
-        self, outputs: Mapping[str, Output], observe: Callable[[Table], object] | None = None
+        self, outputs: Mapping[str, Sink], observe: Callable[[Table], object] | None = None
     ) -> Summary:
         """Writes each stream to the output of its name, and shows `observe` each batch."""
         started, counts = time.perf_counter(), Counter[str]()
@@ -97,7 +109,7 @@ class Job:
         # The header waits for the first piece, so that an input of the wrong kind prints nothing.
         piece = next(pieces, None)
         if TABLE in outputs and self.task.columns:
-            outputs[TABLE].write(("\t".join(self.task.columns) + "\n").encode())
+            outputs[TABLE].write(("\t".join(self.work.header(self.task.columns)) + "\n").encode())
         while piece:
             for name, content in piece.streams:
                 if name in outputs:

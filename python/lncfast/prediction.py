@@ -8,16 +8,19 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from lncfast import _core
-from lncfast.errors import UsageError
-from lncfast.job import TABLE, Job, Progress, Summary, Work
+from lncfast.annotation import Annotation
+from lncfast.errors import InputError, UsageError
+from lncfast.job import TABLE, Job, Progress, Sink, Summary, Work
 from lncfast.model import ModelLike, load_model
 from lncfast.outputs import open_outputs
-from lncfast.sources import Source, StrPath
+from lncfast.sources import Source, Sources, StrPath
+from lncfast.summary_file import summary_json
 from lncfast.table import Table
 
 DEFAULT_MODEL = "universal"
 MIN_LENGTH = 200
 Strand: TypeAlias = Literal["auto", "forward", "both"]
+Format: TypeAlias = Literal["lncfast", "cpc2", "cpat"]
 
 
 class PredictOptions(TypedDict, total=False):
@@ -26,13 +29,19 @@ class PredictOptions(TypedDict, total=False):
     model: ModelLike
     """A shipped model's name, a model file, or a loaded model."""
     strand: Strand
-    """`auto` decides from the head of each input."""
+    """`auto` decides from the head of each input, or trusts an annotation's strands."""
     threshold: float | None
     """The least probability that is called coding; by default, the model's."""
     genetic_code: int
     """An NCBI table number."""
     with_features: bool
     """Whether to append the model's features."""
+    genome: StrPath | None
+    """A FASTA file. With it, the source is the path of a GTF, GFF3 or BED file."""
+    reference: StrPath | None
+    """An annotation of the known genes, against which transcripts are placed."""
+    format: Format
+    """The table's columns: our own, or a peer's, which have no row for an unscored record."""
 
 
 @dataclass
@@ -44,7 +53,11 @@ class Prediction(Work):
     threshold: float | None = None
     genetic_code: int = 1
     with_features: bool = False
+    genome: StrPath | None = None
+    reference: StrPath | None = None
+    format: str = "lncfast"
     min_length: int = MIN_LENGTH
+    min_exons: int = 1
     streams: tuple[str, ...] = ()
     """The files to fill beside the table, by the names of their keywords."""
 
@@ -53,6 +66,14 @@ class Prediction(Work):
             raise UsageError(f"threshold must be from 0 to 1, not {self.threshold}")
         if not 0 <= self.min_length <= sys.maxsize:
             raise UsageError(f"the least length must be 0 or more, not {self.min_length}")
+        if not 1 <= self.min_exons <= sys.maxsize:
+            raise UsageError(f"the least number of exons must be 1 or more, not {self.min_exons}")
+        if self.with_features and self.format != "lncfast":
+            raise UsageError(f"the {self.format} table has no room for features; drop one option")
+        if self.genome is None and (self.reference or self.min_exons > 1 or "gtf" in self.streams):
+            raise UsageError(
+                "--reference, --gtf and --min-exons need an annotation as the input, with --genome"
+            )
         self.model = load_model(self.model)
 
     def task(self) -> _core.Task:
@@ -64,6 +85,34 @@ class Prediction(Work):
     def after(self, decision: str) -> Work:
         return replace(self, strand=decision)
 
+    def header(self, columns: list[str]) -> list[str]:
+        # R takes the column that has no name for the rows' names.
+        return columns[1:] if self.format == "cpat" else columns
+
+    def sources(self, source: Source) -> Source | Sources:
+        """What a job reads for `source`."""
+        return source if self.genome is None else Annotation(source, self.genome, self.reference)
+
+
+class _UniqueIds:
+    """Takes ids, one a line, and refuses the first that R could not use as a row's name."""
+
+    gzipped = False
+
+    def __init__(self) -> None:
+        self._seen = {b""}
+
+    def write(self, content: bytes) -> None:
+        for name in content.splitlines():
+            if name in self._seen:
+                raise InputError(
+                    f"the id {name.decode(errors='replace')!r} is empty or repeated, and CPAT's "
+                    "table needs unique ids; rename the record, or choose another format"
+                )
+            self._seen.add(name)
+
+    write_packed = write
+
 
 def predict(
     source: Source, *, threads: int | None = None, **options: Unpack[PredictOptions]
@@ -73,7 +122,8 @@ def predict(
     A source is a path, several paths, a sequence, a list or dict of sequences, FASTA text or
     Biopython records. `PredictOptions` lists the other keywords.
     """
-    return Job(source, Prediction(**options), threads).table()
+    work = Prediction(**options)
+    return Job(work.sources(source), work, threads).table()
 
 
 def iter_predict(
@@ -84,7 +134,8 @@ def iter_predict(
     **options: Unpack[PredictOptions],
 ) -> Iterator[Table]:
     """Like `predict`, in batches: memory does not grow with the source."""
-    return Job(source, Prediction(**options), threads, progress=progress).tables()
+    work = Prediction(**options)
+    return Job(work.sources(source), work, threads, progress=progress).tables()
 
 
 def write_predictions(
@@ -95,7 +146,10 @@ def write_predictions(
     coding: StrPath | None = None,
     cds: StrPath | None = None,
     proteins: StrPath | None = None,
+    gtf: StrPath | None = None,
+    summary: StrPath | None = None,
     min_length: int = MIN_LENGTH,
+    min_exons: int = 1,
     threads: int | None = None,
     progress: Progress | None = None,
     **options: Unpack[PredictOptions],
@@ -103,13 +157,21 @@ def write_predictions(
     """Like `predict`, into files: this is `lncfast predict`.
 
     `output` gets the table. `lncrna` gets the non-coding records of `min_length` or more, `coding`
-    the coding ones, `cds` their ORFs and `proteins` the translations, all as FASTA.
+    the coding ones, `cds` their ORFs and `proteins` the translations, all as FASTA. With an
+    annotation, a lncRNA also needs `min_exons` and a gene with no coding isoform, and `gtf` gets
+    the transcripts with their calls. `summary` gets the counts and settings, as JSON for MultiQC.
     """
-    files = {"lncrna": lncrna, "coding": coding, "cds": cds, "proteins": proteins}
-    streams = tuple(name for name, path in files.items() if path is not None)
-    work = Prediction(min_length=min_length, streams=streams, **options)
-    job = Job(source, work, threads, progress=progress)
-    model_path = load_model(work.model).path
-    inputs = [*job.sources.paths, *([model_path] if model_path else [])]
-    with open_outputs({TABLE: output, **files}, inputs) as outputs:
-        return job.write(outputs)
+    files = {"lncrna": lncrna, "coding": coding, "cds": cds, "proteins": proteins, "gtf": gtf}
+    checks: dict[str, Sink] = {"ids": _UniqueIds()} if options.get("format") == "cpat" else {}
+    streams = (*(name for name, path in files.items() if path is not None), *checks)
+    work = Prediction(min_length=min_length, min_exons=min_exons, streams=streams, **options)
+    job = Job(work.sources(source), work, threads, progress=progress)
+    model = load_model(work.model)
+    inputs = [*job.sources.paths, *([model.path] if model.path else [])]
+    with open_outputs({TABLE: output, **files, "summary": summary}, inputs) as outputs:
+        done = job.write({**outputs, **checks})
+        if summary is not None:
+            read = job.sources.paths[: None if work.genome is None else 1]
+            settings = {k: v for k, v in vars(work).items() if k not in ("model", "streams")}
+            outputs["summary"].write(summary_json(read, model, settings, done))
+        return done

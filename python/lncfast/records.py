@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from lncfast import _core
+from lncfast.annotation import Annotation
 from lncfast.job import Job, Work
-from lncfast.sources import SequenceRecord, Source
+from lncfast.sources import SequenceRecord, Source, StrPath
 from lncfast.table import Table
 
 
@@ -15,9 +16,14 @@ class Reading(Work):
         return _core.record_task()
 
 
-def read_records(source: Source, *, threads: int | None = None) -> Table:
-    """The columns `id`, `title` and `sequence`: the letters as typed, without layout."""
-    return Job(source, Reading(), threads).table()
+def read_records(
+    source: Source, *, genome: StrPath | None = None, threads: int | None = None
+) -> Table:
+    """The columns `id`, `title` and `sequence`: the letters as typed, without layout.
+
+    With `genome`, the source is an annotation, and the sequences are its spliced transcripts.
+    """
+    return Job(source if genome is None else Annotation(source, genome), Reading(), threads).table()
 
 
 def one_sequence(sequence: str | bytes | SequenceRecord) -> str:

@@ -38,9 +38,17 @@ fn join_column<'py>(
         .filter_map(|table| table.columns.get(index))
         .collect();
     let (mut objects, mut integers, mut floats) = (Vec::new(), Vec::new(), Vec::new());
+    let mut optional = Vec::new();
     for part in &parts {
         match part {
             Column::Integer(values) => integers.push(values.as_slice()),
+            Column::Optional(values) => {
+                optional.extend(
+                    values
+                        .iter()
+                        .map(|value| value.map_or(f64::NAN, |v| v as f64)),
+                );
+            }
             Column::Decimal(values) | Column::Matrix(values, _) => floats.push(values.as_slice()),
             Column::Text(texts) => {
                 for text in texts.iter() {
@@ -56,6 +64,7 @@ fn join_column<'py>(
     }
     Ok(match parts.first() {
         Some(Column::Integer(_)) => joined(py, &integers)?.into_any(),
+        Some(Column::Optional(_)) => PyArray1::from_vec(py, optional).into_any(),
         Some(Column::Decimal(_)) => joined(py, &floats)?.into_any(),
         Some(Column::Matrix(_, width)) => joined(py, &floats)?.reshape([rows, *width])?.into_any(),
         _ => PyArray1::from_iter(py, objects).into_any(),

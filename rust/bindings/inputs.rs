@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyList, PyString};
 
+use crate::annotation::AnnotatedGenome;
 use crate::error::Error;
 use crate::input::{self, FileContent, FilePart, InMemory, Records, SequenceFile};
 use crate::output::{Texts, write_integer};
@@ -42,6 +43,11 @@ impl Input {
                 count: parts.max(1),
             },
         ))
+    }
+
+    #[staticmethod]
+    fn annotation(path: PathBuf, genome: PathBuf, reference: Option<PathBuf>) -> Self {
+        Self::new(AnnotatedGenome::new(path, genome, reference))
     }
 
     #[staticmethod]

@@ -1,8 +1,10 @@
 //! The work that a run can be given.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 
 use super::models::{CodingModel, ModelFile};
 use crate::features::paper::PaperFeatureTask;
@@ -11,7 +13,7 @@ use crate::orf::scan::PairScores;
 use crate::output::RecordTask;
 use crate::pipeline;
 use crate::predict::training::{CandidateTask, PairCountTask};
-use crate::predict::{Extras, PredictTask, Predictor, Strands, Stream};
+use crate::predict::{Extras, Peer, PredictTask, Predictor, Strands, Stream};
 use crate::sequence::{Batch, GeneticCode};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -62,6 +64,10 @@ fn paper_feature_task(genetic_code: i64) -> PyResult<Task> {
 struct Wanted {
     streams: Vec<String>,
     min_length: usize,
+    min_exons: usize,
+    format: PyBackedStr,
+    genome: Option<PathBuf>,
+    reference: Option<PathBuf>,
 }
 
 impl Wanted {
@@ -70,6 +76,10 @@ impl Wanted {
         Ok(Extras {
             streams: streams.collect::<Result<_, _>>()?,
             min_length: self.min_length,
+            min_exons: self.min_exons,
+            peer: Peer::named(&self.format)?,
+            with_genes: self.genome.is_some(),
+            with_positions: self.reference.is_some(),
         })
     }
 }

@@ -2,6 +2,8 @@
 
 pub mod close;
 mod counts;
+pub mod fickett;
+pub mod isoelectric;
 pub mod kmers;
 pub mod paper;
 pub mod quick;

@@ -15,9 +15,10 @@ mod tests;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+pub use diagnosis::quoted;
 pub use file::FilePart;
 pub use memory::{InMemory, Records};
-pub use open::{SequenceFile, open_text, read_error};
+pub use open::{SequenceFile, display_name, open_text, read_error};
 pub use stream::{FileContent, parse_text};
 
 use crate::error::Result;

@@ -77,7 +77,8 @@ pub fn read_error(name: &str, lines: usize, error: &io::Error) -> Error {
     })
 }
 
-fn display_name(path: &Path) -> String {
+/// What messages call a path.
+pub fn display_name(path: &Path) -> String {
     match path.to_string_lossy().as_ref() {
         STANDARD_INPUT => "standard input".into(),
         name => name.into(),

@@ -46,6 +46,8 @@ pub enum Column {
     Text(Texts),
     /// Whole numbers.
     Integer(Vec<i64>),
+    /// Whole numbers, of which some are missing.
+    Optional(Vec<Option<u64>>),
     /// Six decimals; NaN is missing.
     Decimal(Vec<f32>),
     /// One of a few names, by its position.
@@ -78,6 +80,10 @@ impl Column {
         match self {
             Self::Text(texts) => out.extend_from_slice(texts.get(row)),
             Self::Integer(values) => write_integer(out, values[row]),
+            Self::Optional(values) => match values[row] {
+                Some(value) => write_integer(out, value),
+                None => write_decimal(out, f32::NAN),
+            },
             Self::Decimal(values) => write_decimal(out, values[row]),
             Self::Category(codes, names) => {
                 out.extend_from_slice(names[usize::from(codes[row])].as_bytes());

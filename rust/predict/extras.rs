@@ -1,7 +1,9 @@
 //! What `lncfast predict` makes of its calls beside the table.
 
-use super::{Call, Label, sequences};
+use super::{Call, Label, Peer, genes, gtf, sequences};
+use crate::annotation::{Loci, Placement, Position, Transcript};
 use crate::error::{Error, Result};
+use crate::output::Piece;
 use crate::sequence::{GeneticCode, Record};
 
 /// A file beside the table.
@@ -15,13 +17,19 @@ pub enum Stream {
     Cds,
     /// Their proteins.
     Proteins,
+    /// An annotation's transcripts, with their calls.
+    Gtf,
+    /// The scored records' ids, one a line, for a caller that needs them unique.
+    Ids,
 }
 
-const STREAMS: [(Stream, &str); 4] = [
+const STREAMS: [(Stream, &str); 6] = [
     (Stream::Lncrna, "lncrna"),
     (Stream::Coding, "coding"),
     (Stream::Cds, "cds"),
     (Stream::Proteins, "proteins"),
+    (Stream::Gtf, "gtf"),
+    (Stream::Ids, "ids"),
 ];
 
 impl Stream {
@@ -45,6 +53,14 @@ pub struct Extras {
     pub streams: Vec<Stream>,
     /// The shortest lncRNA, in nt.
     pub min_length: usize,
+    /// The fewest exons of an annotated lncRNA.
+    pub min_exons: usize,
+    /// A layout for the table other than our own.
+    pub peer: Option<Peer>,
+    /// Whether the input is an annotation.
+    pub with_genes: bool,
+    /// Whether it comes with a reference.
+    pub with_positions: bool,
 }
 
 /// All that is known of a batch, with an item for each record.
@@ -53,17 +69,72 @@ pub(super) struct Findings<'a> {
     pub calls: &'a [Call],
     /// Whether it belongs in the lncRNA catalogue. A further filter clears some.
     pub is_lncrna: Vec<bool>,
+    loci: Option<&'a Loci>,
+    /// Empty without an annotation.
+    pub transcripts: &'a [Transcript],
+    /// Empty without an annotation.
+    pub gene_labels: Vec<Label>,
+    /// Empty without a reference.
+    pub placements: Vec<Placement<'a>>,
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(records: &'a [Record<'a>], calls: &'a [Call], extras: &Extras) -> Self {
-        let is_lncrna = |(record, call): (&Record, &Call)| {
-            call.label == Label::Noncoding && record.letters.len() >= extras.min_length
+    pub fn new(
+        records: &'a [Record<'a>],
+        calls: &'a [Call],
+        loci: Option<&'a Loci>,
+        extras: &Extras,
+    ) -> Self {
+        let transcripts = loci.map_or(&[][..], Loci::transcripts);
+        let gene_labels = genes::labels(transcripts, calls);
+        let is_lncrna = |index: usize| {
+            calls[index].label == Label::Noncoding
+                && records[index].letters.len() >= extras.min_length
+                && transcripts.get(index).is_none_or(|transcript| {
+                    gene_labels[index] == Label::Noncoding
+                        && transcript.exons.len() >= extras.min_exons
+                })
         };
+        let known = loci.and_then(Loci::coding_genes);
         Self {
             records,
             calls,
-            is_lncrna: records.iter().zip(calls).map(is_lncrna).collect(),
+            is_lncrna: (0..records.len()).map(is_lncrna).collect(),
+            loci,
+            transcripts,
+            gene_labels,
+            placements: known.map_or(Vec::new(), |known| {
+                genes::placements(known, transcripts, calls)
+            }),
+        }
+    }
+
+    /// Adds this batch's share of the summary.
+    pub fn count(&self, piece: &mut Piece) {
+        let calls = |test: &dyn Fn(&Call) -> bool| self.calls.iter().filter(|c| test(c)).count();
+        for (label, name) in Label::NAMES.into_iter().enumerate() {
+            piece.count(name, calls(&|call| call.label as usize == label));
+        }
+        piece.count("low_confidence", calls(&|call| !call.confident));
+        piece.count("codes_in_reverse", calls(&|call| call.codes_in_reverse));
+        let lncrnas = (0..self.records.len()).filter(|&index| self.is_lncrna[index]);
+        piece.count("lncrna", lncrnas.clone().count());
+        if self.loci.is_some() {
+            let gene = |index: usize| self.transcripts[index].gene;
+            let all = 0..self.records.len();
+            let coding = all
+                .clone()
+                .filter(|&index| self.gene_labels[index] == Label::Coding);
+            piece.count("genes", runs(all.map(gene)));
+            piece.count("coding_genes", runs(coding.map(gene)));
+            piece.count("lncrna_genes", runs(lncrnas.clone().map(gene)));
+        }
+        if !self.placements.is_empty() {
+            for (position, name) in Position::NAMES.into_iter().enumerate() {
+                let is_there =
+                    |&index: &usize| self.placements[index].position as usize == position;
+                piece.count(name, lncrnas.clone().filter(is_there).count());
+            }
         }
     }
 
@@ -75,6 +146,23 @@ impl<'a> Findings<'a> {
             Stream::Coding => sequences::transcripts(self.records, is_coding),
             Stream::Cds => sequences::orfs(self.records, self.calls, None),
             Stream::Proteins => sequences::orfs(self.records, self.calls, Some(code)),
+            Stream::Gtf => self.loci.map_or(Vec::new(), |loci| gtf::write(self, loci)),
+            Stream::Ids => {
+                let all = self.records.iter().zip(self.calls);
+                let scored = all.filter(|(_, call)| call.label != Label::Unscored);
+                scored
+                    .flat_map(|(record, _)| [record.id(), b"\n"])
+                    .collect::<Vec<_>>()
+                    .concat()
+            }
         }
     }
+}
+
+/// How many runs of equal numbers there are.
+fn runs(numbers: impl Iterator<Item = usize>) -> usize {
+    let mut last = None;
+    numbers
+        .filter(|&number| last.replace(number) != Some(number))
+        .count()
 }

@@ -3,7 +3,10 @@
 mod calls;
 mod extras;
 mod forest;
+mod genes;
+mod gtf;
 mod model;
+mod peer_tables;
 mod rnacon;
 mod sequences;
 mod strand;
@@ -14,5 +17,6 @@ pub mod universal;
 pub use calls::{Call, Label, Predictor};
 pub use extras::{Extras, Stream};
 pub use model::{Method, Model, Reader};
+pub use peer_tables::Peer;
 pub use strand::Strands;
 pub use task::PredictTask;

@@ -3,10 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use super::extras::Findings;
-use super::{Call, Extras, Label, Predictor, Strands, strand};
+use super::genes::{self, GENE_COLUMNS, POSITION_COLUMNS};
+use super::{Call, Extras, Label, Peer, Predictor, Strands, strand};
+use crate::annotation::Strand;
 use crate::error::Result;
 use crate::orf::{LocatedOrf, ORF_TYPES, Reading};
-use crate::output::{Column, Note, Piece};
+use crate::output::{Column, Note, Piece, Table};
 use crate::pipeline::{Head, Task};
 use crate::sequence::{Batch, Record};
 
@@ -36,8 +38,19 @@ pub struct PredictTask {
 }
 
 impl PredictTask {
-    /// The table and the counts for a batch's calls.
-    pub fn tabulate(&self, batch: &Batch, calls: &[Call]) -> Piece {
+    /// Under `auto`, an annotation's strand is trusted where it gives one.
+    fn strands_of(&self, batch: &Batch, index: usize) -> Strands {
+        match &batch.loci {
+            Some(loci) if self.strands == Strands::Auto => match loci.transcripts()[index].strand {
+                Strand::Unknown => Strands::Both,
+                Strand::Plus | Strand::Minus => Strands::Forward,
+            },
+            _ => self.strands,
+        }
+    }
+
+    fn tabulate(&self, batch: &Batch, findings: &Findings) -> Table {
+        let calls = findings.calls;
         static NAMES: LazyLock<[Arc<[String]>; 4]> = LazyLock::new(|| {
             [
                 &Label::NAMES[..],
@@ -69,25 +82,22 @@ impl PredictTask {
             position(|orf| orf.span.end),
             category(3, |call| LocatedOrf::type_index(call.orf.as_ref())),
         ];
+        if self.extras.with_genes {
+            columns.extend(genes::gene_columns(
+                findings.transcripts,
+                &findings.gene_labels,
+            ));
+        }
+        if self.extras.with_positions {
+            columns.extend(genes::position_columns(&findings.placements));
+        }
         if self.with_features {
             columns.push(self.features(batch, calls));
         }
-        let mut piece = Piece::of(batch.len(), columns);
-        for (label, name) in Label::NAMES.into_iter().enumerate() {
-            piece.count(
-                name,
-                calls.iter().filter(|c| c.label as usize == label).count(),
-            );
+        Table {
+            rows: batch.len(),
+            columns,
         }
-        piece.count(
-            "low_confidence",
-            calls.iter().filter(|c| !c.confident).count(),
-        );
-        piece.count(
-            "codes_in_reverse",
-            calls.iter().filter(|c| c.codes_in_reverse).count(),
-        );
-        piece
     }
 
     /// The model's features of each record's reported strand.
@@ -109,34 +119,42 @@ impl PredictTask {
 
 impl Task for PredictTask {
     fn columns(&self) -> Vec<String> {
-        let mut names = Vec::from(COLUMNS.map(String::from));
-        if self.with_features {
-            // Two columns of one name would trip most readers of tables.
-            let unique = |name: String| match COLUMNS.contains(&name.as_str()) {
-                true => format!("feature_{name}"),
-                false => name,
-            };
+        let mut names = Vec::from(self.extras.peer.map_or(&COLUMNS[..], Peer::columns));
+        if self.extras.peer.is_none() {
+            names.extend(GENE_COLUMNS.iter().filter(|_| self.extras.with_genes));
             names.extend(
-                self.predictor
-                    .model
-                    .method
-                    .features()
-                    .into_iter()
-                    .map(unique),
+                POSITION_COLUMNS
+                    .iter()
+                    .filter(|_| self.extras.with_positions),
             );
         }
-        names
+        let mut features = Vec::new();
+        if self.with_features {
+            features = self.predictor.model.method.features();
+        }
+        // Two columns of one name would trip most readers of tables.
+        let unique = |name: String| match names.contains(&name.as_str()) {
+            true => format!("feature_{name}"),
+            false => name,
+        };
+        let own = names.iter().map(|name| name.to_string());
+        own.chain(features.into_iter().map(unique)).collect()
     }
 
     fn process(&self, batch: &Batch) -> Result<Piece> {
         let records: Vec<Record> = batch.iter().collect();
-        let calls = self.predictor.call(&records, |_| self.strands);
-        let findings = Findings::new(&records, &calls, &self.extras);
-        let mut piece = self.tabulate(batch, &calls);
-        piece.count(
-            "lncrna",
-            findings.is_lncrna.iter().filter(|&&is| is).count(),
-        );
+        let calls = self
+            .predictor
+            .call(&records, |index| self.strands_of(batch, index));
+        let findings = Findings::new(&records, &calls, batch.loci.as_ref(), &self.extras);
+        let mut piece = Piece {
+            table: match self.extras.peer {
+                Some(peer) => peer.tabulate(&records, &calls, &self.predictor),
+                None => self.tabulate(batch, &findings),
+            },
+            ..Piece::default()
+        };
+        findings.count(&mut piece);
         for &stream in &self.extras.streams {
             let bytes = findings.write(stream, &self.predictor.code);
             piece.streams.push((stream.name(), bytes));
@@ -145,6 +163,10 @@ impl Task for PredictTask {
     }
 
     fn adapt(&self, head: &mut Head) -> Option<(Arc<dyn Task>, Note)> {
+        if self.extras.with_genes {
+            let note = genes::remarks(head, self.strands == Strands::Auto)?;
+            return Some((Arc::new(self.clone()), note));
+        }
         if self.strands != Strands::Auto {
             return None;
         }

@@ -38,6 +38,8 @@ pub struct Batch {
     /// Never shrinks, so that reusing it writes no zeros.
     letters: Vec<u8>,
     ends: Vec<Ends>,
+    /// Where the records lie, if they were spliced from a genome.
+    pub loci: Option<crate::annotation::Loci>,
 }
 
 impl Batch {
@@ -45,6 +47,7 @@ impl Batch {
     pub fn clear(&mut self) {
         self.titles.clear();
         self.ends.clear();
+        self.loci = None;
     }
 
     /// The number of records.

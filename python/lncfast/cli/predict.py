@@ -13,6 +13,8 @@ _FILES = {
     "coding": "FASTA of the coding transcripts",
     "cds": "FASTA of their coding sequences",
     "proteins": "FASTA of their proteins",
+    "gtf": "the annotation's transcripts with their calls, and the CDS of coding ones",
+    "summary": "counts and settings as JSON; MultiQC shows a file named *_mqc.json",
 }
 
 
@@ -23,8 +25,34 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--with-features", action="store_true", help="append the model's features to the table"
     )
+    parser.add_argument(
+        "--format",
+        choices=["lncfast", "cpc2", "cpat"],
+        default="lncfast",
+        help="the table's columns; IsoformSwitchAnalyzeR imports cpc2 and cpat (default: lncfast)",
+    )
     options.add_running(parser)
+    _add_annotation(parser)
     _add_files(parser)
+
+
+def _add_annotation(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("annotations")
+    group.add_argument(
+        "--genome", metavar="FASTA", help="splice from this genome: INPUT is GTF, GFF3 or BED12"
+    )
+    group.add_argument(
+        "--reference",
+        metavar="FILE",
+        help="an annotation of the known genes, for each transcript's position and nearest gene",
+    )
+    group.add_argument(
+        "--min-exons",
+        type=int,
+        default=1,
+        metavar="N",
+        help="the fewest exons of a transcript in --lncrna (default: 1)",
+    )
 
 
 def _add_files(parser: ArgumentParser) -> None:
@@ -57,11 +85,17 @@ def run(given: Namespace) -> None:
             with_features=given.with_features,
             threads=given.threads,
             progress=progress,
+            genome=given.genome,
+            reference=given.reference,
+            format=given.format,
             min_length=given.min_length,
+            min_exons=given.min_exons,
             **files,
         )
     counts = summary.counts
     details = ": " + ", ".join(f"{counts[n]:,} {n}" for n in ("coding", "noncoding", "unscored"))
+    if given.format != "lncfast" and counts["unscored"]:
+        details += f", which the {given.format} table leaves out"
     if given.lncrna:
         details += f"; {counts['lncrna']:,} written as lncRNAs"
     if counts["codes_in_reverse"] > _SUSPICIOUS_SHARE * counts["noncoding"]:

@@ -1,0 +1,56 @@
+"""The file of `--summary`: JSON that is also MultiQC's custom content."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lncfast._core import __version__
+from lncfast.job import Summary
+from lncfast.model import Model
+from lncfast.sources import STANDARD_STREAM, StrPath
+
+_EXTENSIONS = r"(\.(fa|fasta|fna|fq|fastq|gtf|gff3?|bed(12)?))?(\.(b?gz|bz2|xz|zst))?$"
+_LABELS = ("coding", "noncoding", "unscored")
+
+
+def summary_json(
+    inputs: Sequence[StrPath], model: Model, settings: Mapping[str, Any], summary: Summary
+) -> bytes:
+    """The same bytes for the same run: there is no time in it."""
+    counts = {"records": 0, "bases": 0, **dict.fromkeys(_LABELS, 0), "lncrna": 0, **summary.counts}
+    threshold = settings["threshold"]
+    bars = {
+        "Coding": counts["coding"],
+        "lncRNA": counts["lncrna"],
+        "Other non-coding": counts["noncoding"] - counts["lncrna"],
+        "Unscored": counts["unscored"],
+    }
+    content = {
+        "version": __version__,
+        "model": {"name": model.name, "method": model.method},
+        "inputs": list(inputs),
+        "settings": {
+            **settings,
+            "threshold": model.header["threshold"] if threshold is None else threshold,
+        },
+        "notes": [f"{note.input}: {note.message}" for note in summary.notes],
+        "counts": counts,
+        "id": "lncfast",
+        "section_name": "lncfast",
+        "description": "Transcripts by coding potential.",
+        "plot_type": "bargraph",
+        "pconfig": {"id": "lncfast_calls", "title": "lncfast: calls", "ylab": "Transcripts"},
+        "data": {_sample_name(inputs): bars},
+    }
+    return (json.dumps(content, indent=2, default=os.fspath) + "\n").encode()
+
+
+def _sample_name(inputs: Sequence[StrPath]) -> str:
+    if not inputs or os.fspath(inputs[0]) == STANDARD_STREAM:
+        return "transcripts"
+    return re.sub(_EXTENSIONS, "", Path(inputs[0]).name, count=1, flags=re.IGNORECASE)
