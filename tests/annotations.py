@@ -77,7 +77,11 @@ def gffcompare(m):
 def gencode(m):
     """Old releases give the gene's row a transcript_id; exons run from 5' to 3'."""
     gene = m.row("gene", m.span, f'gene_id "{m.gene}"; transcript_id "{m.gene}"; level 2;')
-    parts = [*m.rows("exon", m.ids), m.row("CDS", m.exons[0], m.ids), m.row("UTR", m.exons[-1], m.ids)]
+    parts = [
+        *m.rows("exon", m.ids),
+        m.row("CDS", m.exons[0], m.ids),
+        m.row("UTR", m.exons[-1], m.ids),
+    ]
     return ["##provider: x", gene, m.row("transcript", m.span, m.ids), *parts[::-1]]
 
 
@@ -119,7 +123,17 @@ def bed12(m):
     return ["track name=x", "\t".join(map(str, fields))]
 
 
-DIALECTS = [stringtie, gffcompare, gencode, ncbi_gtf, flybase_gtf, cds_only, gff3, gffread_gff3, bed12]
+DIALECTS = [
+    stringtie,
+    gffcompare,
+    gencode,
+    ncbi_gtf,
+    flybase_gtf,
+    cds_only,
+    gff3,
+    gffread_gff3,
+    bed12,
+]
 
 
 def lines_of(models, dialect=stringtie):

@@ -80,8 +80,12 @@ def test_exons_that_overlap_and_cross_the_reader_s_blocks(tmp_path, width):
         ends = sorted(choose.sample(range(2, 300_000, 2), 2))
         ends = sorted(choose.sample(range(ends[0], ends[0] + 2000, 2), 6)) if number > 3 else ends
         exons = [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if b <= 300_000]
-        models.append(Model(f"t{number}", f"g{number}", choose.choice("ac"), choose.choice("+-."), exons))
-    models = [m for m in models if m.exons] + [Model("all", "all", "b", "-", [(1, 1), (9, 300_000)])]
+        models.append(
+            Model(f"t{number}", f"g{number}", choose.choice("ac"), choose.choice("+-."), exons)
+        )
+    models = [m for m in models if m.exons] + [
+        Model("all", "all", "b", "-", [(1, 1), (9, 300_000)])
+    ]
     paths = write(tmp_path, genome, lines_of(models))
     paths[1].write_text(fasta({f"{name} a>b": s for name, s in genome.items()}, width))
     assert spliced(*paths) == [(m.id, m.spliced(genome)) for m in models]
@@ -141,7 +145,11 @@ def exon(attributes, span=(1, 10), strand="+", contig="chr1"):
             id="grandchild without exon rows",
         ),
         pytest.param(
-            [ONE.row("pseudogene", (1, 10), "ID=p"), exon("Parent=p"), exon('gene_id "q"; transcript_id "";')],
+            [
+                ONE.row("pseudogene", (1, 10), "ID=p"),
+                exon("Parent=p"),
+                exon('gene_id "q"; transcript_id "";'),
+            ],
             [("p", "p", 10), ("q", "q", 10)],
             id="exons of a gene",
         ),

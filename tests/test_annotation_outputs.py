@@ -199,7 +199,9 @@ def test_gtf_keeps_the_stop_codon_out_and_gives_phases(tmp_path, example):
     call = lncfast.predict([letters])
     start, end = int(call["orf_start"][0]), int(call["orf_end"][0])
     # Introns of ten bases follow the fourth base of the ORF, and the first of its stop codon.
-    plus = "NNNNNNNNNN".join([letters[: start + 3], letters[start + 3 : end - 2], letters[end - 2 :]])
+    plus = "NNNNNNNNNN".join(
+        [letters[: start + 3], letters[start + 3 : end - 2], letters[end - 2 :]]
+    )
     exons = [(1, start + 3), (start + 14, end + 8), (end + 19, len(plus))]
     expected = [
         ("CDS", start, start + 3, "0"),
@@ -241,7 +243,9 @@ def test_gtf_has_the_table_s_calls_and_can_be_run_again(tmp_path):
 
 def test_summary(tmp_path):
     path, table = tmp_path / "s.json", tmp_path / "calls.tsv"
-    lncfast.write_predictions(EXAMPLES / "assembly.gtf", table, summary=path, threshold=0.25, **ASSEMBLY)
+    lncfast.write_predictions(
+        EXAMPLES / "assembly.gtf", table, summary=path, threshold=0.25, **ASSEMBLY
+    )
     summary, calls = json.loads(path.read_text()), rows(table.read_bytes())
     lncrnas = [r for r in calls if r["gene_label"] == "noncoding" and int(r["length"]) >= 200]
     expected = {

@@ -10,10 +10,18 @@ from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement
 
 import lncfast
 
-CPC2 = "#ID transcript_length peptide_length Fickett_score pI ORF_integrity coding_probability label"
+CPC2 = (
+    "#ID transcript_length peptide_length Fickett_score pI ORF_integrity coding_probability label"
+)
 CPAT = "mRNA_size ORF_size Fickett_score Hexamer_score coding_prob"
 # What CPAT 3.0.5 prints for the same ORFs.
-FICKETT = {"NM_000531": 0.8996, "NM_173494": 1.0554, "NM_001173486": 1.2952, "NM_005089": 0.6011, "NM_001307940": 0.7581}
+FICKETT = {
+    "NM_000531": 0.8996,
+    "NM_173494": 1.0554,
+    "NM_001173486": 1.2952,
+    "NM_005089": 0.6011,
+    "NM_001307940": 0.7581,
+}
 
 
 @pytest.fixture(scope="module")
