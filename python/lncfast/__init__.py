@@ -12,6 +12,7 @@ from lncfast.errors import (
     OutputError,
     UsageError,
 )
+from lncfast.explanation import Explanation, explain
 from lncfast.job import Summary
 from lncfast.model import Model, load_model, shipped_models
 from lncfast.prediction import iter_predict, predict, write_predictions
@@ -38,6 +39,7 @@ _LAZY = {
 __all__ = [
     "CodingClassifier",
     "Evaluation",
+    "Explanation",
     "InputError",
     "LncfastError",
     "MissingInputError",
@@ -52,6 +54,7 @@ __all__ = [
     "UsageError",
     "__version__",
     "evaluate",
+    "explain",
     "features",
     "fsc_scores",
     "fsc_select",

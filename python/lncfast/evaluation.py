@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from lncfast.errors import InputError
 from lncfast.job import Progress
 from lncfast.model import ModelLike, load_model
+from lncfast.outputs import open_outputs
 from lncfast.prediction import DEFAULT_MODEL, Strand, iter_predict
-from lncfast.sources import Source
+from lncfast.sources import Source, Sources, StrPath
 
 SAMPLE_ROWS = 2000
 _RATES = ("sensitivity", "specificity", "accuracy", "balanced_accuracy")
@@ -124,9 +125,10 @@ class Evaluation:
 
 
 def evaluate(
-    coding: Source,
-    noncoding: Source,
+    coding: Source | Sources,
+    noncoding: Source | Sources,
     *,
+    report: StrPath | None = None,
     model: ModelLike = DEFAULT_MODEL,
     strand: Strand = "auto",
     threshold: float | None = None,
@@ -137,9 +139,28 @@ def evaluate(
 ) -> Evaluation:
     """Calls transcripts of known class, and compares. The keywords are those of `predict`.
 
-    `with_features` keeps the features of the first transcripts of each class.
+    `with_features` keeps the features of the first transcripts of each class. `report` gets a
+    page of figures and plots.
     """
     model = load_model(model)
+    if report is not None:
+        from lncfast.reports.models import evaluation_report
+
+        sets = [s if isinstance(s, Sources) else Sources(s) for s in (coding, noncoding)]
+        inputs = [*sets[0].paths, *sets[1].paths, *filter(None, [model.path])]
+        with open_outputs({"report": report}, inputs) as outputs:
+            evaluation = evaluate(
+                *sets,
+                model=model,
+                strand=strand,
+                threshold=threshold,
+                genetic_code=genetic_code,
+                with_features=True,
+                threads=threads,
+                progress=progress,
+            )
+            outputs["report"].write(evaluation_report(evaluation, model))
+        return evaluation
     probabilities, samples, names, unscored = [], [], [], 0
     for kind, source in (("coding", coding), ("non-coding", noncoding)):
         parts: list[NDArray[np.float32]] = []

@@ -89,9 +89,11 @@ class Prediction(Work):
         # R takes the column that has no name for the rows' names.
         return columns[1:] if self.format == "cpat" else columns
 
-    def sources(self, source: Source) -> Source | Sources:
+    def sources(self, source: Source | Sources) -> Source | Sources:
         """What a job reads for `source`."""
-        return source if self.genome is None else Annotation(source, self.genome, self.reference)
+        if self.genome is None or isinstance(source, Sources):
+            return source
+        return Annotation(source, self.genome, self.reference)
 
 
 class _UniqueIds:
@@ -127,7 +129,7 @@ def predict(
 
 
 def iter_predict(
-    source: Source,
+    source: Source | Sources,
     *,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -148,6 +150,7 @@ def write_predictions(
     proteins: StrPath | None = None,
     gtf: StrPath | None = None,
     summary: StrPath | None = None,
+    report: StrPath | None = None,
     min_length: int = MIN_LENGTH,
     min_exons: int = 1,
     threads: int | None = None,
@@ -160,18 +163,26 @@ def write_predictions(
     the coding ones, `cds` their ORFs and `proteins` the translations, all as FASTA. With an
     annotation, a lncRNA also needs `min_exons` and a gene with no coding isoform, and `gtf` gets
     the transcripts with their calls. `summary` gets the counts and settings, as JSON for MultiQC.
+    `report` gets an HTML page of counts and plots.
     """
     files = {"lncrna": lncrna, "coding": coding, "cds": cds, "proteins": proteins, "gtf": gtf}
     checks: dict[str, Sink] = {"ids": _UniqueIds()} if options.get("format") == "cpat" else {}
+    if report is not None:
+        from lncfast.reports.runs import PredictionReport
+
+        checks["measures"] = page = PredictionReport()
     streams = (*(name for name, path in files.items() if path is not None), *checks)
     work = Prediction(min_length=min_length, min_exons=min_exons, streams=streams, **options)
     job = Job(work.sources(source), work, threads, progress=progress)
     model = load_model(work.model)
     inputs = [*job.sources.paths, *([model.path] if model.path else [])]
-    with open_outputs({TABLE: output, **files, "summary": summary}, inputs) as outputs:
+    paths = {TABLE: output, **files, "summary": summary, "report": report}
+    with open_outputs(paths, inputs) as outputs:
         done = job.write({**outputs, **checks})
         if summary is not None:
             read = job.sources.paths[: None if work.genome is None else 1]
             settings = {k: v for k, v in vars(work).items() if k not in ("model", "streams")}
             outputs["summary"].write(summary_json(read, model, settings, done))
+        if report is not None:
+            outputs["report"].write(page.to_bytes(job, work, done))
         return done

@@ -2,6 +2,7 @@
 
 mod columns;
 mod composition;
+mod explain;
 mod inputs;
 mod models;
 mod run;
@@ -35,6 +36,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("SIMD", crate::simd::chosen().0)?;
     columns::register(module)?;
     composition::register(module)?;
+    explain::register(module)?;
     inputs::register(module)?;
     models::register(module)?;
     run::register(module)?;

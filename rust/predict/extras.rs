@@ -1,6 +1,6 @@
 //! What `lncfast predict` makes of its calls beside the table.
 
-use super::{Call, Label, Peer, genes, gtf, sequences};
+use super::{Call, Label, Peer, genes, gtf, measures, sequences};
 use crate::annotation::{Loci, Placement, Position, Transcript};
 use crate::error::{Error, Result};
 use crate::output::Piece;
@@ -21,15 +21,18 @@ pub enum Stream {
     Gtf,
     /// The scored records' ids, one a line, for a caller that needs them unique.
     Ids,
+    /// The numbers that a report counts.
+    Measures,
 }
 
-const STREAMS: [(Stream, &str); 6] = [
+const STREAMS: [(Stream, &str); 7] = [
     (Stream::Lncrna, "lncrna"),
     (Stream::Coding, "coding"),
     (Stream::Cds, "cds"),
     (Stream::Proteins, "proteins"),
     (Stream::Gtf, "gtf"),
     (Stream::Ids, "ids"),
+    (Stream::Measures, "measures"),
 ];
 
 impl Stream {
@@ -147,6 +150,7 @@ impl<'a> Findings<'a> {
             Stream::Cds => sequences::orfs(self.records, self.calls, None),
             Stream::Proteins => sequences::orfs(self.records, self.calls, Some(code)),
             Stream::Gtf => self.loci.map_or(Vec::new(), |loci| gtf::write(self, loci)),
+            Stream::Measures => measures::rows(self.records, self.calls),
             Stream::Ids => {
                 let all = self.records.iter().zip(self.calls);
                 let scored = all.filter(|(_, call)| call.label != Label::Unscored);

@@ -1,10 +1,12 @@
 //! Coding or non-coding: models, strands, calls and their table.
 
 mod calls;
+mod explain;
 mod extras;
 mod forest;
 mod genes;
 mod gtf;
+mod measures;
 mod model;
 mod peer_tables;
 mod rnacon;

@@ -17,6 +17,7 @@ COMMANDS = {
     "train": "train a model on your own transcripts",
     "evaluate": "measure a model on transcripts of known class",
     "models": "list the shipped models, or show a model's card",
+    "serve": "serve a web page and its JSON API",
 }
 _KILLED_BY = 128
 

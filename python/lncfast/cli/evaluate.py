@@ -12,6 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_calling(parser)
     options.add_genetic_code(parser)
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    options.add_report(parser)
     options.add_running(parser)
 
 
@@ -24,6 +25,7 @@ def run(given: Namespace) -> None:
             strand=given.strand,
             threshold=given.threshold,
             genetic_code=given.genetic_code,
+            report=given.report,
             threads=given.threads,
             progress=progress,
         )

@@ -67,6 +67,10 @@ def add_genetic_code(parser: ArgumentParser) -> None:
     )
 
 
+def add_report(parser: ArgumentParser) -> None:
+    parser.add_argument("--report", metavar="FILE", help="an HTML page of figures and plots")
+
+
 def add_running(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-t",

@@ -15,6 +15,7 @@ _FILES = {
     "proteins": "FASTA of their proteins",
     "gtf": "the annotation's transcripts with their calls, and the CDS of coding ones",
     "summary": "counts and settings as JSON; MultiQC shows a file named *_mqc.json",
+    "report": "an HTML page of counts and plots",
 }
 
 

@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--seed", type=int, default=0, metavar="N", help="of every random choice (default: 0)"
     )
     options.add_genetic_code(parser)
+    options.add_report(parser)
     options.add_running(parser)
 
 
@@ -45,6 +46,7 @@ def run(given: Namespace) -> None:
         variant=given.variant,
         genetic_code=given.genetic_code,
         seed=given.seed,
+        report=given.report,
         threads=given.threads,
         step=step,
     )

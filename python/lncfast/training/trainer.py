@@ -57,6 +57,7 @@ def train(
     noncoding: Source | Sources | None = None,
     *,
     output: StrPath | None = None,
+    report: StrPath | None = None,
     method: str = DEFAULT_METHOD,
     variant: str | None = None,
     name: str | None = None,
@@ -68,14 +69,19 @@ def train(
     """Trains on mRNAs or bare CDSs, with or without non-coding transcripts.
 
     The model is saved if `output` is given. `variant` is for the method `rnacon`. `step` is told
-    each step of the work as it starts.
+    each step of the work as it starts. `report` gets a page of figures and plots.
     """
     settings = Settings(genetic_code, seed, threads, step or Settings.step)
     _check_options(method, variant, seed, output)
     sources = [
         s if isinstance(s, Sources) else Sources(s) for s in (coding, noncoding) if s is not None
     ]
-    with open_outputs({"model": output}, [p for s in sources for p in s.paths]) as outputs:
+    if report is not None:
+        # Now, so that a missing library is named before the work.
+        from lncfast.reports.models import training_report
+    with open_outputs(
+        {"model": output, "report": report}, [p for s in sources for p in s.paths]
+    ) as outputs:
         settings.step("reading the transcripts")
         mrnas = read_set(sources[0], "coding", threads)
         others = None if noncoding is None else read_set(sources[1], "non-coding", threads)
@@ -83,8 +89,10 @@ def train(
         name = name or (Path(output).stem if output else "custom")
         fit = fit_method(data, settings, method, variant)
         training = finish(fit, data, settings, name, notes, made_up)
-        if outputs:
+        if output is not None:
             outputs["model"].write(training.model.file.to_bytes())
+        if report is not None:
+            outputs["report"].write(training_report(training))
     return training
 
 

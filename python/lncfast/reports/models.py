@@ -1,0 +1,91 @@
+"""The reports of `train` and `evaluate`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lncfast import plots
+from lncfast.evaluation import Evaluation, FeatureSample
+from lncfast.model import Model
+from lncfast.reports.page import Page
+from lncfast.training.selection import fsc_scores
+from lncfast.weights import describe_feature, shuffling_importance
+
+if TYPE_CHECKING:
+    from lncfast.training.trainer import Training
+
+_BOXES = 6
+
+
+def evaluation_report(evaluation: Evaluation, model: Model) -> bytes:
+    """The page for an evaluation that kept its features."""
+    page = Page(f"Evaluation of {model.name}")
+    _add_accuracy(page, evaluation)
+    if sample := evaluation.features:
+        scores = fsc_scores(sample.rows, sample.is_coding).tolist()
+        _add_features(page, model, sample, dict(zip(sample.names, scores, strict=True)), {})
+    return page.to_bytes()
+
+
+def training_report(training: Training) -> bytes:
+    """The page for a model that was just trained."""
+    model = training.model
+    page = Page(f"Training of {model.name}")
+    page.text(f"Method {model.method}. Figures and curves come from cross-validation.")
+    if training.made_up_noncoding:
+        page.text("The non-coding set was made up, so specificity on real lncRNAs may differ.")
+    for note in training.notes:
+        page.text(f"{note[0].upper()}{note[1:]}.")
+    _add_accuracy(page, training.evaluation)
+    if sample := training.evaluation.features:
+        out_of_bag = training.importance if model.method == "lncrnapred" else {}
+        _add_features(page, model, sample, training.fsc, out_of_bag)
+    if training.som_counts:
+        page.heading("Sampling")
+    for label, counts in training.som_counts.items():
+        caption = "Transcripts at each neuron. Each neuron gives its share of the training sample."
+        page.plot(caption, plots.som_map, counts, label)
+    return page.to_bytes()
+
+
+def _add_accuracy(page: Page, evaluation: Evaluation) -> None:
+    rates = ("sensitivity", "specificity", "accuracy")
+    figures = {name: f"{getattr(evaluation, name):.2%}" for name in rates}
+    figures |= {"MCC": f"{evaluation.mcc:.4f}", "AUC": f"{evaluation.auc:.4f}"}
+    page.tiles(figures | {"cutoff": f"{evaluation.threshold:.3g}"})
+    if evaluation.unscored:
+        page.text(f"Left out as unscored: {evaluation.unscored:,}.")
+    page.plot("The positive class is coding.", plots.roc, evaluation)
+    caption = "On the diagonal, a probability means what it says. Bars are 95% intervals."
+    page.plot(caption, plots.calibration, evaluation)
+    page.plot("Shaded by the share of each true class.", plots.confusion, evaluation.confusion)
+    page.plot("By true class.", plots.distribution, _by_truth(evaluation), "coding_probability")
+
+
+def _by_truth(evaluation: Evaluation) -> dict[str, object]:
+    labels = np.where(evaluation.is_coding, "coding", "noncoding")
+    return {"label": labels, "coding_probability": evaluation.probabilities}
+
+
+def _add_features(
+    page: Page,
+    model: Model,
+    sample: FeatureSample,
+    fsc: Mapping[str, float],
+    out_of_bag: Mapping[str, float],
+) -> None:
+    page.heading("Features")
+    if out_of_bag:
+        importance, axis = out_of_bag, "loss of out-of-bag accuracy"
+    else:
+        importance, unit = shuffling_importance(model, sample.rows)
+        axis = f"mean change in {unit}"
+    page.plot("What happens when a feature is shuffled.", plots.importance, importance, axis)
+    page.plot("How well each feature parts the classes on its own.", plots.fsc, fsc)
+    best = sorted(sample.names, key=lambda name: -fsc[name])[:_BOXES]
+    page.plot("The features with the highest FSC.", plots.feature_boxes, sample, best, wide=True)
+    weightiest = sorted(importance, key=lambda name: -importance[name])[:_BOXES]
+    page.facts({name: describe_feature(model, name) for name in [*weightiest, *best]})

@@ -1,0 +1,75 @@
+"""A report's page: no script, and nothing outside the one file."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from html import escape
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from lncfast._core import __version__
+from lncfast.plots.canvas import USUAL_WIDTH, to_svg
+
+# The web page's own, so that both look alike.
+_STYLE = Path(__file__).parent.parent / "web" / "static" / "base.css"
+# A wide plot scrolls on a phone, where it would shrink past reading.
+_WIDE_PLOTS = ".wide { overflow-x: auto; } .wide img { min-width: 800px; }"
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+class Page:
+    """Parts from top to bottom. Every argument is text, never markup."""
+
+    def __init__(self, title: str) -> None:
+        self._title = escape(title)
+        self._parts: list[str] = []
+
+    def heading(self, text: str) -> None:
+        self._parts.append(f"<h2>{escape(text)}</h2>")
+
+    def text(self, text: str) -> None:
+        self._parts.append(f'<p class="note">{escape(text)}</p>')
+
+    def tiles(self, figures: Mapping[str, str]) -> None:
+        """A few large figures, each under its name."""
+        self._parts.append(f'<dl class="tiles">{_entries(figures)}</dl>')
+
+    def facts(self, facts: Mapping[str, object]) -> None:
+        self._parts.append(f'<dl class="facts">{_entries(facts)}</dl>')
+
+    def plot(
+        self, caption: str, plot: Callable[..., Figure], *arguments: object, wide: bool = False
+    ) -> None:
+        """Plots that follow one another share rows, where the window is wide enough."""
+        width, kind = (2 * USUAL_WIDTH, "wide") if wide else (USUAL_WIDTH, "half")
+        image = b64encode(to_svg(plot, *arguments, width=width)).decode()
+        self._parts.append(
+            f'<figure class="{kind}">'
+            f'<img alt="{escape(caption)}" src="data:image/svg+xml;base64,{image}">'
+            f"<figcaption>{escape(caption)}</figcaption></figure>"
+        )
+
+    def to_bytes(self) -> bytes:
+        lines = [
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            f"<title>{self._title}</title>",
+            f"<style>{_STYLE.read_text(encoding='utf-8')}{_WIDE_PLOTS}</style>",
+            f"<header><h1>{self._title}</h1><p>lncfast {__version__}</p></header>",
+            '<main><section class="card grid">',
+            *self._parts,
+            "</section></main>\n</html>\n",
+        ]
+        # A file's name need not be UTF-8.
+        return "\n".join(lines).encode(errors="replace")
+
+
+def _entries(entries: Mapping[str, object]) -> str:
+    return "".join(
+        f'<div data-name="{escape(name)}"><dt>{escape(name)}</dt>'
+        f"<dd>{escape(str(value))}</dd></div>"
+        for name, value in entries.items()
+    )

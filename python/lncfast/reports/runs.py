@@ -1,0 +1,102 @@
+"""The reports of `predict` and `classify`, gathered while they run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from lncfast import plots
+from lncfast.distributions import Distributions
+from lncfast.job import Job, Summary
+from lncfast.model import Model, load_model
+from lncfast.prediction import Prediction
+from lncfast.reports.page import Page
+from lncfast.table import Table
+
+_LABELS = ("coding", "noncoding", "unscored")
+# In the order in which the core writes them, after the label.
+_CAPTIONS = {
+    "coding_probability": "Calls far from the cutoff are the surer ones.",
+    "length": "Transcript lengths by call.",
+    "orf_length": "With the stop codon. Records with no ORF are left out.",
+    "snr": "The power at period 3 over the mean power. Codons raise it above 1.",
+}
+_BYTES_AT_A_TIME = 1 << 20
+_MOST_LISTED = 20
+
+
+class PredictionReport:
+    """Takes the stream `measures` of a run of `predict`."""
+
+    gzipped = False
+
+    def __init__(self) -> None:
+        self._distributions, self._waiting = Distributions(), bytearray()
+
+    def write(self, content: bytes) -> None:
+        self._waiting += content
+        if len(self._waiting) >= _BYTES_AT_A_TIME:
+            self._count_waiting()
+
+    write_packed = write
+
+    def _count_waiting(self) -> None:
+        rows = np.frombuffer(self._waiting, np.float32).reshape(-1, 1 + len(_CAPTIONS))
+        self._waiting = bytearray()
+        columns = dict(zip(_CAPTIONS, rows.T[1:], strict=True))
+        for number, label in enumerate(_LABELS[:2]):
+            self._distributions.add(label, columns, rows[:, 0] == number)
+
+    def to_bytes(self, job: Job, work: Prediction, summary: Summary) -> bytes:
+        self._count_waiting()
+        counts, model = summary.counts, load_model(work.model)
+        page = Page("Coding and non-coding transcripts")
+        tiles = {name: counts[name] for name in ("records", *_LABELS)}
+        _add_counts(page, tiles | {"low confidence": counts["low_confidence"]})
+        for measure, caption in _CAPTIONS.items():
+            page.plot(caption, plots.distribution, self._distributions, measure)
+        cutoff = model.header["threshold"] if work.threshold is None else work.threshold
+        settings = {"strand": work.strand, "genetic code": work.genetic_code}
+        _add_settings(page, job, model, {"cutoff": f"{cutoff:g}", **settings})
+        return page.to_bytes()
+
+
+class ClassReport:
+    """Observes the batches of a run of `classify`."""
+
+    def __init__(self) -> None:
+        self._distributions, self._classes = Distributions(), Counter[str]()
+
+    def observe(self, table: Table) -> None:
+        self._classes.update(table["class"].tolist())
+        self._distributions.add_table(table)
+
+    def to_bytes(self, job: Job, model: Model, strand: str, summary: Summary) -> bytes:
+        page = Page("Classes of non-coding RNA")
+        records, named = summary.counts["records"], summary.counts["named"]
+        _add_counts(page, {"records": records, "named": named, "not named": records - named})
+        caption = "A record that fits no class well is called other."
+        page.plot(caption, plots.counts, self._classes, wide=True)
+        for measure in ("probability", "length"):
+            caption = "For the five commonest classes at most."
+            page.plot(caption, plots.distribution, self._distributions, measure)
+        _add_settings(page, job, model, {"strand": strand})
+        return page.to_bytes()
+
+
+def _add_counts(page: Page, counts: Mapping[str, int]) -> None:
+    page.tiles({name: f"{count:,}" for name, count in counts.items()})
+
+
+def _add_settings(page: Page, job: Job, model: Model, settings: Mapping[str, object]) -> None:
+    """Files go by their names alone, since reports are passed around."""
+    names = [Path(path).name for path in job.sources.paths]
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    inputs = {"input": ", ".join(names[:_MOST_LISTED]) + more} if names else {}
+    page.heading("How it was run")
+    page.facts({**inputs, "model": model.name, **settings})
+    for note in job.notes[:_MOST_LISTED]:
+        page.text(f"{Path(note.input).name}: {note.message}.")

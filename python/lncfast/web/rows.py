@@ -1,0 +1,94 @@
+"""The command line's table, held as its own text so that no value is printed a second way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xlsxwriter
+from numpy.typing import NDArray
+
+from lncfast.errors import UsageError
+
+MISSING = "NA"
+NUMERIC = ("length", "coding_probability", "orf_start", "orf_end")
+
+
+class Rows:
+    """Sorts and filters a table. A column is parsed when it is first needed."""
+
+    def __init__(self, path: Path) -> None:
+        header, *self._lines = path.read_bytes().decode(errors="replace").split("\n")[:-1]
+        self.columns = header.split("\t")
+        self._parsed: dict[str, NDArray[Any]] = {}
+        self._orders: dict[tuple[str, bool], NDArray[np.intp]] = {}
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def keys(self) -> list[str]:
+        return self.columns
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self.columns:
+            raise UsageError(f"no such column; choose from {', '.join(self.columns)}")
+        if name not in self._parsed:
+            place = self.columns.index(name)
+            cells = [line.split("\t", place + 1)[place] for line in self._lines]
+            if name in NUMERIC:
+                self._parsed[name] = np.array(["nan" if c == MISSING else c for c in cells], float)
+            else:
+                self._parsed[name] = np.array(cells, np.dtypes.StringDType())
+        return self._parsed[name]
+
+    def cells(self, row: int) -> list[str]:
+        return self._lines[row].split("\t")
+
+    def select(
+        self, equal: Mapping[str, str | None], search: str, sort: str | None, descending: bool
+    ) -> NDArray[np.intp]:
+        """The rows whose columns are `equal` to these values and whose id holds `search`."""
+        wanted = np.ones(len(self), bool)
+        for name, value in equal.items():
+            if value:
+                wanted &= self[name] == value
+        if part := search.strip().lower():
+            wanted &= [part in name.lower() for name in self["id"].tolist()]
+        order = self._order(sort, descending) if sort else np.arange(len(self))
+        return order[wanted[order]]
+
+    def _order(self, name: str, descending: bool) -> NDArray[np.intp]:
+        """Ties keep the input's order and missing values come last, either way."""
+        if (name, descending) not in self._orders:
+            keys = self[name] if name in NUMERIC else np.unique(self[name], return_inverse=True)[1]
+            self._orders[name, descending] = np.argsort(-keys if descending else keys, stable=True)
+        return self._orders[name, descending]
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return map(self.cells, range(len(self)))
+
+
+def write_spreadsheet(rows: Rows, path: Path) -> None:
+    """Text is stored as text, so no id becomes a formula, a link, a date or a number."""
+    settings = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+    with xlsxwriter.Workbook(path, settings) as book:
+        sheet = book.add_worksheet("calls")
+        sheet.set_column(0, 0, 28, book.add_format({"num_format": "@"}))
+        sheet.set_column(1, len(rows.columns) - 1, 20)
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, len(rows), len(rows.columns) - 1)
+        sheet.write_row(0, 0, rows.columns, book.add_format({"bold": True}))
+        are_numbers = [name in NUMERIC for name in rows.columns]
+        plain = book.add_format()
+        for row, cells in enumerate(rows, 1):
+            for column, cell in enumerate(cells):
+                if are_numbers[column]:
+                    if cell != MISSING:
+                        sheet.write_number(row, column, float(cell))
+                elif cell.startswith("<r>") and cell.endswith("</r>"):
+                    # XlsxWriter takes such text for its own markup, and would not escape it.
+                    sheet.write_rich_string(row, column, cell[0], plain, cell[1:])
+                else:
+                    sheet.write_string(row, column, cell)

@@ -1,0 +1,188 @@
+"""The page as a user drives it, in Debian's Chromium."""
+
+import gzip
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import openpyxl
+import pytest
+from helpers import EXAMPLE, cli, fasta
+from selenium.webdriver.support.ui import Select, WebDriverWait
+from serving import chromium, server
+
+MRNA = "NM_080879"
+
+
+class Page:
+    def __init__(self, browser, address, downloads, served):
+        self.browser, self.address = browser, address
+        self.downloads, self.served = downloads, served
+        self.script = browser.execute_script
+
+    def __getitem__(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def until(self, condition):
+        return WebDriverWait(self.browser, 60, 0.03).until(lambda _: condition())
+
+    def shown(self, selector):
+        self.until(self[selector].is_displayed)
+        return self[selector].text
+
+    def open(self):
+        self.browser.get(self.address)
+        self.until(self["#run"].is_enabled)
+
+    def paste(self, text):
+        self.script("arguments[0].value = arguments[1]", self["#text"], text)
+        self["#run"].click()
+
+    def upload(self, path):
+        self["#file"].send_keys(str(path))
+        self["#run"].click()
+
+    def rows(self):
+        return self.script(
+            "return [...document.querySelectorAll('tbody tr')]"
+            ".map(row => [...row.cells].map(cell => cell.textContent))"
+        )
+
+    def drawn(self, selector):
+        """The number of plots, once all have loaded."""
+        images = f"[...document.querySelectorAll('{selector} img')]"
+        self.until(lambda: self.script(f"return {images}.every(image => image.complete)"))
+        return self.script(f"return {images}.filter(image => image.naturalWidth).length")
+
+    def download(self, name, stem):
+        self[f"[data-file='{name}']"].click()
+        path = self.downloads / f"{stem}.{name}"
+        self.until(lambda: path.exists() and path.stat().st_size)
+        return path
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    downloads, served = tmp_path_factory.mktemp("downloads"), tmp_path_factory.mktemp("served")
+    with chromium(downloads) as browser, server(served, "--max-upload", 5) as (_, address):
+        yield Page(browser, address, downloads, served)
+
+
+@pytest.fixture
+def page(session):
+    session.open()
+    session.browser.get_log("browser")
+    yield session
+    # A failed script, and anything loaded from elsewhere, would be logged.
+    assert [e for e in session.browser.get_log("browser") if e["source"] != "network"] == []
+    session.script("sessionStorage.clear()")
+
+
+@pytest.fixture(scope="module")
+def table():
+    return cli("predict", EXAMPLE).stdout
+
+
+def test_a_pasted_sequence_opens_its_explanation(page, example):
+    page.paste(example[MRNA])
+    assert "343 to 1,176" in page.shown("#detail")
+    assert page["#verdict dd"].text == "coding" and not page["#rna"].is_displayed()
+    assert page.drawn("#evidence") == 3
+
+
+def test_an_upload_gives_the_command_lines_table_and_files(page, table, tmp_path):
+    (upload := tmp_path / "mine.fa.gz").write_bytes(gzip.compress(EXAMPLE.read_bytes()))
+    page.upload(upload)
+    assert "Calls for mine.fa.gz" in page.shown("#results") and page.drawn("#overview") == 3
+    header, *rows = (line.split("\t") for line in table.decode().splitlines())
+    assert page.rows() == rows and page["#columns"].text.split() == header
+    coding = sum(row[2] == "coding" for row in rows)
+    assert page["#counts [data-name=coding] dd"].text == str(coding)
+    assert page.download("calls.tsv", "mine").read_bytes() == table
+    assert openpyxl.load_workbook(page.download("calls.xlsx", "mine")).active.max_row == 41
+    assert page.download("proteins.fa", "mine").read_text().count(">") == coding
+    assert page.download("lncrna.fa", "mine").read_text().count(">") == 40 - coding
+
+    page.open()
+    assert "mine.fa.gz" in page.shown("#results")
+    job = page.script("return sessionStorage.job")
+    assert list(page.served.glob(f"*/{job}"))
+    page["#delete"].click()
+    page.until(lambda: not list(page.served.glob(f"*/{job}")))
+
+
+def test_a_dropped_file_sorts_filters_and_pages(page, example):
+    sequence = example[MRNA]
+    page.script(
+        "const dataTransfer = new DataTransfer();"
+        "dataTransfer.items.add(new File([arguments[0]], 'dropped.fa'));"
+        "document.body.dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true}));",
+        fasta([*((f"t{n}", sequence[: 1000 + n]) for n in range(250)), ("gap", "N")]),
+    )
+    page["#run"].click()
+    assert page.shown("#range") == "1 to 100 of 251"
+    page["#next"].click()
+    page.until(lambda: page.rows()[0][0] == "t100")
+    for first in ("gap", "t249"):
+        page["th:nth-child(2) button"].click()
+        page.until(lambda first=first: page.rows()[0][0] == first)
+    page["#search"].send_keys("T24")
+    page.until(lambda: page["#range"].text == "1 to 11 of 11")
+    page["tbody tr:nth-child(2)"].click()
+    assert page.shown("#title") == "t248"
+    Select(page["#label"]).select_by_visible_text("unscored")
+    page.until(lambda: page["#range"].text == "No row matches")
+
+
+def test_the_example_with_another_model_and_strand_on_a_phone(page):
+    phone = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
+    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    page["#example"].click()
+    page.until(lambda: page["#text"].get_property("value"))
+    Select(page["#model"]).select_by_visible_text("lncrnapred")
+    Select(page["#strand"]).select_by_value("both")
+    page["#run"].click()
+    assert page.shown("#notes") == "Model lncrnapred; strand both."
+    page["tbody button"].click()
+    page.shown("#detail")
+    assert page.script("return document.documentElement.scrollWidth") <= 360
+    page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_bad_input_gets_its_cause_and_is_kept(page, tmp_path):
+    page.paste("")
+    assert "Paste a sequence" in page.shown("#error")
+    page.paste(protein := ">p\n" + "MKVLLEEFPQ" * 9)
+    page.until(lambda: "looks like a protein" in page["#error"].text)
+    assert page["#text"].get_property("value") == protein
+    cut, large = gzip.compress(EXAMPLE.read_bytes())[:9000], b"A" * 5_000_001
+    for name, content, cause in (("cut.gz", cut, "cut short"), ("large.fa", large, "over 5 MB")):
+        (tmp_path / name).write_bytes(content)
+        page.upload(tmp_path / name)
+        page.until(lambda cause=cause: cause in page["#error"].text)
+    assert not page["#results"].is_displayed()
+
+
+def test_ids_and_titles_stay_text(page, example):
+    page.paste(fasta({"<i>x</i> <b>&amp;</b>": example[MRNA]}))
+    assert page.shown("#title") == "<i>x</i> <b>&amp;</b>"
+    assert page.rows()[0][0] == "<i>x</i>"
+    assert page.script("return document.querySelectorAll('i, b').length") == 0
+
+
+def test_a_page_of_another_site_starts_no_job(page, tmp_path):
+    (tmp_path / "index.html").write_text("<title>another site</title>")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    post = "return fetch(arguments[0], {method: 'POST', mode: 'no-cors', body: 'ACGT'})"
+    post += ".catch(() => {}).then(() => 0)"
+    before = set(page.served.glob("*/*"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        page.browser.get(f"http://127.0.0.1:{other.server_port}/")
+        assert page.browser.title == "another site"
+        page.script(post, f"{page.address}api/jobs")
+        other.shutdown()
+    assert set(page.served.glob("*/*")) == before
+    page.open()
+    page.script(post, f"{page.address}api/jobs")
+    assert set(page.served.glob("*/*")) > before
