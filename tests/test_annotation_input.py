@@ -5,12 +5,11 @@ import gzip
 import lzma
 import random
 
+import lncfast
 import pytest
 from annotations import DIALECTS, Model, bed12, embed, gff3, lines_of, stringtie, write
 from Bio import SeqIO, bgzf
 from helpers import cli, fasta, refusal, reverse_complement, rows
-
-import lncfast
 
 GENOME = {"chr1": "AACCGGTTACGTAGCTAGGATCCATGCAAT" * 4}
 ONE = Model("t", "g", "chr1", "+", [(1, 10), (21, 30)])

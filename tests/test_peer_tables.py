@@ -3,12 +3,11 @@
 import shutil
 import subprocess
 
+import lncfast
 import pytest
 from Bio.Seq import Seq
 from Bio.SeqUtils.IsoelectricPoint import IsoelectricPoint
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement
-
-import lncfast
 
 CPC2 = (
     "#ID transcript_length peptide_length Fickett_score pI ORF_integrity coding_probability label"
