@@ -241,7 +241,7 @@ def test_gtf_has_the_table_s_calls_and_can_be_run_again(tmp_path):
 
 
 def test_summary(tmp_path):
-    path, table = tmp_path / "s.json", tmp_path / "calls.tsv"
+    path, table = tmp_path / "summary.json", tmp_path / "calls.tsv"
     lncfast.write_predictions(
         EXAMPLES / "assembly.gtf", table, summary=path, threshold=0.25, **ASSEMBLY
     )
@@ -265,10 +265,10 @@ def test_summary(tmp_path):
 @pytest.mark.skipif(not shutil.which("multiqc"), reason="MultiQC is not installed")
 def test_multiqc_shows_each_sample(tmp_path):
     cli("predict", EXAMPLE, "--summary", tmp_path / "a_mqc.json")
-    cli("predict", EXAMPLES / "Trinity.fasta.gz", "--summary", tmp_path / "b_mqc.json")
+    cli("predict", EXAMPLES / "Trinity.fasta.gz", "--summary", tmp_path / "lncfast_mqc.json")
     multiqc = ["multiqc", "--strict", "--no-version-check", "--no-ai", "."]
     subprocess.run(multiqc, cwd=tmp_path, check=True, capture_output=True)
     shown = rows((tmp_path / "multiqc_data" / "multiqc_lncfast_calls.txt").read_bytes())
     coding = {row["Sample"]: float(row["Coding"]) for row in shown}
-    assert coding.keys() == {"transcripts", "Trinity"}
-    assert coding["transcripts"] == sum(lncfast.predict(EXAMPLE)["label"] == "coding")
+    assert coding.keys() == {"a", "Trinity"}
+    assert coding["a"] == sum(lncfast.predict(EXAMPLE)["label"] == "coding")

@@ -182,7 +182,7 @@ def write_predictions(
         if summary is not None:
             read = job.sources.paths[: None if work.genome is None else 1]
             settings = {k: v for k, v in vars(work).items() if k not in ("model", "streams")}
-            outputs["summary"].write(summary_json(read, model, settings, done))
+            outputs["summary"].write(summary_json(summary, read, model, settings, done))
         if report is not None:
             outputs["report"].write(page.to_bytes(job, work, done))
         return done

@@ -12,14 +12,17 @@ from typing import Any
 from lncfast._core import __version__
 from lncfast.job import Summary
 from lncfast.model import Model
-from lncfast.sources import STANDARD_STREAM, StrPath
+from lncfast.sources import StrPath
 
-_EXTENSIONS = r"(\.(fa|fasta|fna|fq|fastq|gtf|gff3?|bed(12)?))?(\.(b?gz|bz2|xz|zst))?$"
+_NOT_OF_A_SAMPLE = (
+    r"(^|[._-])(lncfast|summary|mqc)(?=[._-]|$)"
+    r"|(\.(json|fa|fasta|fna|fq|fastq|gtf|gff3?|bed|bed12|b?gz|bz2|xz|zst))+$"
+)
 _LABELS = ("coding", "noncoding", "unscored")
 
 
 def summary_json(
-    inputs: Sequence[StrPath], model: Model, settings: Mapping[str, Any], summary: Summary
+    path: StrPath, inputs: Sequence[StrPath], model: Model, settings: Mapping[str, Any], summary: Summary
 ) -> bytes:
     """The same bytes for the same run: there is no time in it."""
     counts = {"records": 0, "bases": 0, **dict.fromkeys(_LABELS, 0), "lncrna": 0, **summary.counts}
@@ -33,10 +36,10 @@ def summary_json(
     content = {
         "version": __version__,
         "model": {"name": model.name, "method": model.method},
-        "inputs": list(inputs),
+        "inputs": [os.fspath(file) for file in inputs],
         "settings": {
             **settings,
-            "threshold": model.header["threshold"] if threshold is None else threshold,
+            "threshold": model.header["threshold"] if threshold is None else float(threshold),
         },
         "notes": [f"{note.input}: {note.message}" for note in summary.notes],
         "counts": counts,
@@ -45,12 +48,12 @@ def summary_json(
         "description": "Transcripts by coding potential.",
         "plot_type": "bargraph",
         "pconfig": {"id": "lncfast_calls", "title": "lncfast: calls", "ylab": "Transcripts"},
-        "data": {_sample_name(inputs): bars},
+        "data": {_sample_name([path, *inputs[:1]]): bars},
     }
-    return (json.dumps(content, indent=2, default=os.fspath) + "\n").encode()
+    return (json.dumps(content, indent=2, default=str) + "\n").encode()
 
 
-def _sample_name(inputs: Sequence[StrPath]) -> str:
-    if not inputs or os.fspath(inputs[0]) == STANDARD_STREAM:
-        return "transcripts"
-    return re.sub(_EXTENSIONS, "", Path(inputs[0]).name, count=1, flags=re.IGNORECASE)
+def _sample_name(paths: Sequence[StrPath]) -> str:
+    """The first name that says something. MultiQC keeps only one sample of each name."""
+    names = (re.sub(_NOT_OF_A_SAMPLE, "", Path(path).name).strip("._-") for path in paths)
+    return next(filter(None, names), "transcripts")

@@ -88,7 +88,7 @@ impl<'a> Row<'a> {
         }
         fields[count] = line[start..].trim_ascii();
         let [contig, source, kind, first, last, _, strand, _, attributes] = fields;
-        if number(kind).is_ok() {
+        if kind.first().is_some_and(u8::is_ascii_digit) && number(kind).is_ok() {
             return bed(line).map(Self::Bed);
         }
         if count < GFF_COLUMNS - 2 {
