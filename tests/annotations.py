@@ -106,7 +106,7 @@ def gff3(m):
         m.row("ncRNA_gene", m.span, f"ID={m.gene};Name=a%3Bb"),
         m.row("lnc_RNA", m.span, f"ID={m.id};Parent={m.gene};transcript_id=other;product=a b"),
         *m.rows("exon", f"ID=e;Parent={m.id};transcript_id=other"),
-        m.row("match", m.span, "ID=m;Target=x 1 5"),
+        m.row("match", (-5, 9), "ID=m;Target=x 1 5"),
     ]
 
 

@@ -225,6 +225,7 @@ def test_a_transcript_that_cannot_be_spliced_is_unscored_and_named(tmp_path, lin
         (["#\r", "\r", exon(ONE.ids)[:15]], "line 3: .* cut short"),
         (stringtie(ONE)[:1], "no transcript has an exon"),
         (["chr1\t0\t30\tt\t0\t+\t0\t0\t0\t2\t10,10\t0,25"], "blocks do not fit"),
+        (["chr1\t5\t1.2E+07\t1\t0\t+\t0\t0"], "not a coordinate"),
         (["chr1\t5\t5\tt"], "no bases"),
         ([">t", "ACGT"], "leave out --genome"),
         (["BAM\1\0\0"], "binary"),

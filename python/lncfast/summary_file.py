@@ -22,7 +22,11 @@ _LABELS = ("coding", "noncoding", "unscored")
 
 
 def summary_json(
-    path: StrPath, inputs: Sequence[StrPath], model: Model, settings: Mapping[str, Any], summary: Summary
+    path: StrPath,
+    inputs: Sequence[StrPath],
+    model: Model,
+    settings: Mapping[str, Any],
+    summary: Summary,
 ) -> bytes:
     """The same bytes for the same run: there is no time in it."""
     counts = {"records": 0, "bases": 0, **dict.fromkeys(_LABELS, 0), "lncrna": 0, **summary.counts}

@@ -36,6 +36,9 @@ impl<'a> Iterator for Attributes<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let text = &self.0[self.0.iter().position(|byte| !ends_key(byte))?..];
+        if text.starts_with(b"#") {
+            return None;
+        }
         let (key, rest) = text.split_at(text.iter().position(ends_key).unwrap_or(text.len()));
         let rest = rest.strip_prefix(b"=").unwrap_or(rest).trim_ascii_start();
         // A spreadsheet doubles each quote.
@@ -57,7 +60,7 @@ mod tests {
     #[test]
     fn every_dialect_gives_the_same_pairs() {
         for text in [
-            r#"a "x y"; e ""; n 1;"#,
+            r#"a "x y"; e ""; n 1; # a comment"#,
             r#"  a  "x y" ;e "";n 1 "#,
             r#""a ""x y""; e """"; n 1;""#,
             "a=x y;e=;n=1",

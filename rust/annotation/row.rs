@@ -19,7 +19,7 @@ pub enum Kind {
     Cds,
     /// A UTR, or a start or stop codon.
     OtherPart,
-    /// NCBI's row for a whole contig.
+    /// The row for a whole contig.
     Region,
 }
 
@@ -33,7 +33,7 @@ impl Kind {
             b"exon" | b"Exon" | b"EXON" | b"pseudogenic_exon" | b"noncoding_exon" => Self::Exon,
             b"CDS" | b"cds" => Self::Cds,
             b"start_codon" | b"stop_codon" => Self::OtherPart,
-            b"region" => Self::Region,
+            b"region" | b"chromosome" => Self::Region,
             b"pseudogene" => Self::Pseudogene,
             _ if ends("UTR") => Self::OtherPart,
             _ if ends("gene") => Self::Gene,
@@ -73,7 +73,7 @@ pub enum Row<'a> {
 type Parsed<T> = Result<T, String>;
 
 impl<'a> Row<'a> {
-    /// BED has a number in its third column, where GTF and GFF3 have a type.
+    /// BED has numbers where GTF and GFF3 have a source and a type.
     pub fn parse(line: &'a [u8]) -> Parsed<Self> {
         let mut fields: [&[u8]; GFF_COLUMNS] = Default::default();
         let (mut count, mut start) = (0, 0);
@@ -88,14 +88,17 @@ impl<'a> Row<'a> {
         }
         fields[count] = line[start..].trim_ascii();
         let [contig, source, kind, first, last, _, strand, _, attributes] = fields;
-        if kind.first().is_some_and(u8::is_ascii_digit) && number(kind).is_ok() {
+        let is_numeric = |field: &[u8]| field.first().is_some_and(u8::is_ascii_digit);
+        let known_kind = Kind::of(kind);
+        if is_numeric(source) && is_numeric(kind) && known_kind.is_none() {
             return bed(line).map(Self::Bed);
         }
         if count < GFF_COLUMNS - 2 {
             return Err(not_a_row(line));
         }
-        let Some(kind) = Kind::of(kind) else {
-            return number(first).map(|_| Self::Other);
+        let Some(kind) = known_kind else {
+            // A feature of no interest may start before its contig does.
+            return number(first.strip_prefix(b"-").unwrap_or(first)).map(|_| Self::Other);
         };
         let (first, last) = (number(first)?, number(last)?);
         if first == 0 || last < first {

@@ -57,6 +57,9 @@ fn only_meaning(letters: &[u8; 3], genetic_code: &GeneticCode) -> u8 {
     match meanings.next() {
         // The ORF ran through it, so it was not taken for a stop.
         Some(one) if one != b'*' && meanings.all(|other| other == one) => one,
+        // IUPAC's letters for D or N, and for E or Q, where gffread writes them.
+        _ if letters.eq_ignore_ascii_case(b"RAY") => b'B',
+        _ if letters.eq_ignore_ascii_case(b"SAR") => b'Z',
         _ => b'X',
     }
 }
@@ -86,8 +89,8 @@ mod tests {
     #[test]
     fn ambiguous_codons_are_resolved_where_they_can_be() {
         let (mut translator, code) = (Translator::default(), GeneticCode::default());
-        let letters = b"AUGgcnAARATHNNNTARYTAGC";
+        let letters = b"AUGgcnAARATHNNNTARYTArayGC";
         let protein = translator.translate(crate::simd::level(), letters, &code);
-        assert_eq!(protein, b"MAKIXXL");
+        assert_eq!(protein, b"MAKIXXLB");
     }
 }
