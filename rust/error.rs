@@ -18,4 +18,4 @@ pub enum Error {
 }
 
 /// The result of anything that a user's input can make fail.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;

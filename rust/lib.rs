@@ -3,6 +3,7 @@
 pub mod annotation;
 #[cfg(feature = "python")]
 mod bindings;
+pub mod classes;
 pub mod error;
 pub mod features;
 pub mod input;
@@ -14,5 +15,6 @@ pub mod predict;
 pub mod scoring;
 pub mod sequence;
 pub mod simd;
+pub mod structure;
 #[cfg(test)]
 mod testing;

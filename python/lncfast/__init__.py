@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lncfast._core import __version__
+from lncfast.classification import classify, write_classes
 from lncfast.errors import (
     InputError,
     LncfastError,
@@ -13,6 +14,8 @@ from lncfast.errors import (
     UsageError,
 )
 from lncfast.explanation import Explanation, explain
+from lncfast.folding import fold, write_structures
+from lncfast.graph import graph_properties, write_graph_properties
 from lncfast.job import Summary
 from lncfast.model import Model, load_model, shipped_models
 from lncfast.prediction import iter_predict, predict, write_predictions
@@ -22,6 +25,7 @@ from lncfast.table import Note, Table
 
 if TYPE_CHECKING:
     from lncfast.evaluation import Evaluation, evaluate
+    from lncfast.training.class_trainer import train_classes
     from lncfast.training.estimators import CodingClassifier, SequenceFeatures
     from lncfast.training.sampling import som_clusters, som_sample
     from lncfast.training.selection import fsc_scores, fsc_select
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
 # These bring NumPy or scikit-learn, so they are imported when first used.
 _LAZY = {
     "evaluation": ("Evaluation", "evaluate"),
+    "training.class_trainer": ("train_classes",),
     "training.estimators": ("CodingClassifier", "SequenceFeatures"),
     "training.sampling": ("som_clusters", "som_sample"),
     "training.selection": ("fsc_scores", "fsc_select"),
@@ -53,11 +58,14 @@ __all__ = [
     "Training",
     "UsageError",
     "__version__",
+    "classify",
     "evaluate",
     "explain",
     "features",
+    "fold",
     "fsc_scores",
     "fsc_select",
+    "graph_properties",
     "iter_predict",
     "load_model",
     "predict",
@@ -67,8 +75,12 @@ __all__ = [
     "som_sample",
     "spectrum",
     "train",
+    "train_classes",
+    "write_classes",
     "write_features",
+    "write_graph_properties",
     "write_predictions",
+    "write_structures",
 ]
 
 

@@ -58,6 +58,11 @@ class Model:
         return str(self.header.get("method"))
 
     @property
+    def paths(self) -> list[Path]:
+        """The file that it came from, if any, which no output may replace."""
+        return [self.path] if self.path else []
+
+    @property
     def card(self) -> str:
         """What the model was trained on and how well it does, as Markdown."""
         if self.path and self.path.parent == SHIPPED:

@@ -54,6 +54,11 @@ def write_features(
 ) -> Summary:
     """Like `features`, into a tab-separated or `.npz` file: this is `lncfast features`."""
     job = Job(source, Features(genetic_code, kmer), threads, progress=progress)
+    return write_matrix(job, output)
+
+
+def write_matrix(job: Job, output: StrPath) -> Summary:
+    """Writes a job's table of features as text or, for a name in `.npz`, as NumPy arrays."""
     with open_outputs({TABLE: output}, job.sources.paths) as outputs:
         if os.fspath(output).lower().endswith(".npz"):
             return _write_arrays(job, outputs[TABLE])

@@ -49,7 +49,9 @@ fn join_column<'py>(
                         .map(|value| value.map_or(f64::NAN, |v| v as f64)),
                 );
             }
-            Column::Decimal(values) | Column::Matrix(values, _) => floats.push(values.as_slice()),
+            Column::Decimal(values) | Column::Matrix(values, _) | Column::Measures(values, _) => {
+                floats.push(values.as_slice())
+            }
             Column::Text(texts) => {
                 for text in texts.iter() {
                     objects.push(to_string(py, text)?.into_any().unbind());
@@ -66,7 +68,9 @@ fn join_column<'py>(
         Some(Column::Integer(_)) => joined(py, &integers)?.into_any(),
         Some(Column::Optional(_)) => PyArray1::from_vec(py, optional).into_any(),
         Some(Column::Decimal(_)) => joined(py, &floats)?.into_any(),
-        Some(Column::Matrix(_, width)) => joined(py, &floats)?.reshape([rows, *width])?.into_any(),
+        Some(Column::Matrix(_, width) | Column::Measures(_, width)) => {
+            joined(py, &floats)?.reshape([rows, *width])?.into_any()
+        }
         _ => PyArray1::from_iter(py, objects).into_any(),
     })
 }

@@ -1,5 +1,6 @@
 //! The private Python module `lncfast._core`. `python/lncfast/_core.pyi` has its types.
 
+mod classes;
 mod columns;
 mod composition;
 mod explain;
@@ -7,6 +8,7 @@ mod inputs;
 mod models;
 mod run;
 mod sequences;
+mod structure;
 mod tasks;
 mod universal;
 
@@ -34,6 +36,7 @@ impl From<Error> for PyErr {
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("SIMD", crate::simd::chosen().0)?;
+    classes::register(module)?;
     columns::register(module)?;
     composition::register(module)?;
     explain::register(module)?;
@@ -41,6 +44,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     models::register(module)?;
     run::register(module)?;
     sequences::register(module)?;
+    structure::register(module)?;
     universal::register(module)?;
     tasks::register(module)
 }

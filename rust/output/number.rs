@@ -48,6 +48,14 @@ pub fn write_decimal(out: &mut Vec<u8>, value: f32) {
     out.extend_from_slice(&text.to_le_bytes());
 }
 
+/// Appends the fewest digits that read back as `value`, or `NA` for NaN.
+pub fn write_measure(out: &mut Vec<u8>, value: f32) {
+    match value.is_nan() {
+        true => out.extend_from_slice(MISSING),
+        false => write!(out, "{value}").unwrap_or_default(),
+    }
+}
+
 /// Like [`write_decimal`], but zero and counts, such as lengths, have no decimals.
 #[inline]
 pub fn write_number(out: &mut Vec<u8>, value: f32) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::number::write_measure;
 use super::{write_decimal, write_integer, write_number};
 use crate::sequence::Batch;
 
@@ -54,6 +55,8 @@ pub enum Column {
     Category(Vec<u16>, Arc<[String]>),
     /// As many columns as the width says, row after row.
     Matrix(Vec<f32>, usize),
+    /// A matrix of values of any magnitude, written with all their digits.
+    Measures(Vec<f32>, usize),
 }
 
 impl Column {
@@ -70,7 +73,7 @@ impl Column {
     /// How many of the table's columns it fills.
     pub fn width(&self) -> usize {
         match self {
-            Self::Matrix(_, width) => *width,
+            Self::Matrix(_, width) | Self::Measures(_, width) => *width,
             _ => 1,
         }
     }
@@ -91,6 +94,13 @@ impl Column {
             Self::Matrix(values, width) => {
                 for &value in &values[row * width..][..*width] {
                     write_number(out, value);
+                    out.push(b'\t');
+                }
+                return;
+            }
+            Self::Measures(values, width) => {
+                for &value in &values[row * width..][..*width] {
+                    write_measure(out, value);
                     out.push(b'\t');
                 }
                 return;

@@ -13,6 +13,8 @@ from lncfast import LncfastError, UsageError, __version__
 
 COMMANDS = {
     "predict": "call transcripts coding or non-coding, and find their ORFs",
+    "classify": "name the class of non-coding RNAs",
+    "fold": "predict secondary structures, pseudoknots included",
     "features": "tabulate the features of sequences",
     "train": "train a model on your own transcripts",
     "evaluate": "measure a model on transcripts of known class",

@@ -4,21 +4,38 @@ from argparse import ArgumentParser, Namespace
 
 import lncfast
 from lncfast.cli import console, options
+from lncfast.graph import MAX_LENGTH
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_inputs_and_output(parser, "the table, or NumPy arrays for a name in .npz")
-    parser.add_argument(
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument(
         "--kmer",
         type=int,
         metavar="K",
         help="the shares of the K-mers, from 1 to 5 (default: LncRNApred's 89 features)",
+    )
+    kinds.add_argument(
+        "--graph",
+        action="store_true",
+        help="RNAcon's 20 graph properties of each predicted structure",
+    )
+    parser.add_argument(
+        "--structures",
+        action="store_true",
+        help="with --graph, the inputs hold dot-brackets: Vienna, or a table of them",
     )
     options.add_genetic_code(parser)
     options.add_running(parser)
 
 
 def run(given: Namespace) -> None:
+    if given.structures and not given.graph:
+        raise lncfast.UsageError("--structures needs --graph")
+    if given.graph:
+        _run_graph(given)
+        return
     with console.progress_bar(given) as progress:
         summary = lncfast.write_features(
             options.paths(given.inputs),
@@ -29,3 +46,18 @@ def run(given: Namespace) -> None:
             progress=progress,
         )
     console.summarise(given, summary)
+
+
+def _run_graph(given: Namespace) -> None:
+    paths = options.paths(given.inputs)
+    with console.progress_bar(given) as progress:
+        summary = lncfast.write_graph_properties(
+            None if given.structures else paths,
+            given.output,
+            structures=paths if given.structures else None,
+            threads=given.threads,
+            progress=progress,
+        )
+    too_long = summary.counts["too_long"]
+    details = f": {too_long:,} over {MAX_LENGTH:,} nt, so NA" if too_long else ""
+    console.summarise(given, summary, details)

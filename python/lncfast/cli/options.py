@@ -36,13 +36,7 @@ def add_labelled_sets(parser: ArgumentParser, *, required: bool) -> None:
 
 
 def add_calling(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-m",
-        "--model",
-        default=DEFAULT_MODEL,
-        metavar="NAME|PATH",
-        help="a shipped model or a model file (default: %(default)s)",
-    )
+    add_model(parser, DEFAULT_MODEL)
     parser.add_argument(
         "--strand",
         choices=["auto", "forward", "both"],
@@ -54,6 +48,16 @@ def add_calling(parser: ArgumentParser) -> None:
         type=float,
         metavar="P",
         help="the least probability that is called coding (default: the model's)",
+    )
+
+
+def add_model(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "-m",
+        "--model",
+        default=default,
+        metavar="NAME|PATH",
+        help="a shipped model or a model file (default: %(default)s)",
     )
 
 

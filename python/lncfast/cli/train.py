@@ -11,6 +11,14 @@ from lncfast.methods import DEFAULT_METHOD, METHODS, RNACON_VARIANTS
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_labelled_sets(parser, required=False)
     parser.add_argument(
+        "--classes",
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="train a model for classify instead, on RNAs with class=NAME in their titles, or on "
+        "one file for each class",
+    )
+    parser.add_argument(
         "-o", "--output", required=True, metavar="FILE", help="where to write the model"
     )
     parser.add_argument(
@@ -31,13 +39,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(given: Namespace) -> None:
-    if not given.coding:
-        raise lncfast.UsageError("nothing to train on; give --coding mrna.fa")
+    if not given.coding and not given.classes:
+        raise lncfast.UsageError("nothing to train on; give --coding mrna.fa, or --classes")
     started = time.monotonic()
 
     def step(work: str) -> None:
         console.say(given, f"{time.monotonic() - started:4.0f} s  {work}")
 
+    if given.classes:
+        if given.coding or given.noncoding or given.variant or given.method != DEFAULT_METHOD:
+            raise lncfast.UsageError("--classes takes no --coding, --noncoding or method; drop it")
+        model = lncfast.train_classes(
+            options.paths(given.classes),
+            output=given.output,
+            seed=given.seed,
+            threads=given.threads,
+            step=step,
+        )
+        step(f"wrote {given.output}")
+        print(model.card, end="")
+        return
     training = lncfast.train(
         options.paths(given.coding),
         options.paths(given.noncoding) if given.noncoding else None,

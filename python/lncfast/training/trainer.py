@@ -155,6 +155,11 @@ def _check_options(method: str, variant: str | None, seed: int, output: StrPath 
         raise UsageError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     if variant is not None and (method != "rnacon" or variant not in RNACON_VARIANTS):
         raise UsageError(f"a variant needs the method rnacon, and is {', '.join(RNACON_VARIANTS)}")
+    check_seed_and_output(seed, output)
+
+
+def check_seed_and_output(seed: int, output: StrPath | None) -> None:
+    """Refuses what no trainer can use."""
     if not 0 <= seed < 2**32:
         raise UsageError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
     path = os.fspath(output or "")

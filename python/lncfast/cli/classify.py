@@ -1,0 +1,32 @@
+"""`lncfast classify`."""
+
+from argparse import ArgumentParser, Namespace
+
+import lncfast
+from lncfast.classification import DEFAULT_MODEL
+from lncfast.cli import console, options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_inputs_and_output(parser)
+    options.add_model(parser, DEFAULT_MODEL)
+    parser.add_argument(
+        "--strand",
+        choices=["forward", "both"],
+        default="forward",
+        help="both judges each record by the strand that fits a class better (default: forward)",
+    )
+    options.add_running(parser)
+
+
+def run(given: Namespace) -> None:
+    with console.progress_bar(given) as progress:
+        summary = lncfast.write_classes(
+            options.paths(given.inputs),
+            given.output,
+            model=given.model,
+            strand=given.strand,
+            threads=given.threads,
+            progress=progress,
+        )
+    console.summarise(given, summary, f": {summary.counts['named']:,} named")

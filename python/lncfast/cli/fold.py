@@ -1,0 +1,32 @@
+"""`lncfast fold`."""
+
+from argparse import ArgumentParser, Namespace
+
+import lncfast
+from lncfast.cli import console, options
+from lncfast.folding import DEFAULT_MODEL
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_inputs_and_output(parser, "the structures")
+    parser.add_argument(
+        "--format",
+        choices=["vienna", "tsv"],
+        default="vienna",
+        help="title, sequence and dot-bracket on three lines, or a table (default: vienna)",
+    )
+    options.add_model(parser, DEFAULT_MODEL)
+    options.add_running(parser)
+
+
+def run(given: Namespace) -> None:
+    with console.progress_bar(given) as progress:
+        summary = lncfast.write_structures(
+            options.paths(given.inputs),
+            given.output,
+            format=given.format,
+            model=given.model,
+            threads=given.threads,
+            progress=progress,
+        )
+    console.summarise(given, summary)

@@ -1,0 +1,98 @@
+"""RNAcon's 20 graph properties of secondary structures."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from lncfast import _core
+from lncfast.errors import UsageError
+from lncfast.folding import DEFAULT_MODEL
+from lncfast.job import Job, Progress, Summary, Work
+from lncfast.model import load_model
+from lncfast.sequence_features import write_matrix
+from lncfast.sources import STANDARD_STREAM, Source, Sources, StrPath, require_files
+from lncfast.table import Table
+
+MAX_LENGTH = _core.MAX_GRAPH
+"""The time is quadratic, so the properties of anything longer are NaN."""
+Structures: TypeAlias = StrPath | Mapping[str, str] | Iterable[StrPath]
+_NO_DOT_BRACKET = re.compile(r"[\w/]")
+
+
+@dataclass
+class GraphProperties(Work):
+    """The work of `graph_properties`."""
+
+    folds: bool = True
+
+    def task(self) -> _core.Task:
+        model = load_model(DEFAULT_MODEL).evaluator(_core.FoldModel) if self.folds else None
+        return _core.graph_task(model)
+
+
+class _GivenStructures(Sources):
+    def __init__(self, structures: Structures) -> None:
+        super().__init__([])
+        self.entries: list[tuple[str, str]] = []
+        if isinstance(structures, Mapping):
+            self.entries = [(str(title), text) for title, text in structures.items()]
+            return
+        items = [structures] if isinstance(structures, (str, os.PathLike)) else list(structures)
+        if items and _is_path(items[0]):
+            self.paths = items
+            require_files(items)
+        else:
+            self.entries = [(str(place), str(text)) for place, text in enumerate(items)]
+
+    def inputs(self) -> Iterator[list[_core.Input]]:
+        yield [*map(_core.structure_file, self.paths)] or [_core.structure_list(self.entries)]
+
+
+def _is_path(item: StrPath) -> bool:
+    if not isinstance(item, str) or item == STANDARD_STREAM:
+        return True
+    return bool(_NO_DOT_BRACKET.search(item)) and ("(" not in item or os.access(item, os.F_OK))
+
+
+def _job(
+    source: Source | None,
+    structures: Structures | None,
+    threads: int | None,
+    progress: Progress | None = None,
+) -> Job:
+    if source is not None and structures is None:
+        return Job(source, GraphProperties(), threads, progress=progress)
+    if source is None and structures is not None:
+        given = _GivenStructures(structures)
+        return Job(given, GraphProperties(folds=False), threads, progress=progress)
+    raise UsageError("give either sequences to fold or structures, but not both")
+
+
+def graph_properties(
+    source: Source | None = None,
+    *,
+    structures: Structures | None = None,
+    threads: int | None = None,
+) -> Table:
+    """`id` and the 20 properties; `.matrix` is all of them as one array.
+
+    The sequences of `source` are folded first. In their place, `structures` takes a dot-bracket,
+    a list or dict of them, or files: Vienna, or tables with a `structure` column.
+    """
+    return _job(source, structures, threads).table()
+
+
+def write_graph_properties(
+    source: Source | None,
+    output: StrPath,
+    *,
+    structures: Structures | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Summary:
+    """Like `graph_properties`, into a table or `.npz` file: this is `lncfast features --graph`."""
+    return write_matrix(_job(source, structures, threads, progress), output)

@@ -1,0 +1,135 @@
+"""Trains models that name ncRNA classes from sequence and structure together.
+
+Three experts in the core judge each RNA, and a small network weighs their opinions. It learns from
+opinions formed without the RNA's close relatives, and from others formed without its whole family,
+so it knows how far to trust the experts on a family that is new.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lncfast import _core
+from lncfast.folding import DEFAULT_MODEL as FOLD_MODEL
+from lncfast.job import Job, Work
+from lncfast.model import Model, load_model
+from lncfast.sources import Sources
+from lncfast.training.class_network import fit_network
+from lncfast.training.labelled_rnas import OTHER, LabelledRna
+
+LONGEST_FOLDED = 400
+THRESHOLD = 0.8
+_FOLDS = 6
+# Only a class of many families can be expected to have new ones.
+_MANY_FAMILIES = 10
+_OTHER_WEIGHT = 4.0
+_DECOY_WEIGHT = 3.0
+
+
+class _Describing(Work):
+    def task(self) -> _core.Task:
+        folder = load_model(FOLD_MODEL).evaluator(_core.FoldModel)
+        return _core.describe_task(folder, LONGEST_FOLDED)
+
+
+def describe(rnas: Sequence[LabelledRna], threads: int | None = None) -> bytes:
+    """What the core measures of each RNA, in the form that `_core.Descriptions` reads."""
+    job = Job(Sources.of_sequences([rna.sequence for rna in rnas]), _Describing(), threads)
+    return b"".join(content for piece in job.pieces() for _, content in piece.streams)
+
+
+def fit_described(
+    rnas: Sequence[LabelledRna], described: _core.Descriptions, further: Sequence[str], seed: int
+) -> tuple[Model, NDArray[np.float32]]:
+    """A model, and each RNA's probabilities of its classes and `other` with its cluster held out.
+
+    The classes in `further` are named, but are never `best_class`.
+    """
+    main = sorted({rna.label for rna in rnas} - {*further, OTHER})
+    names = [*main, *further, OTHER]
+    rng = np.random.default_rng(seed)
+    classes = np.array([names.index(rna.label) for rna in rnas])
+    families = _numbered([f"{rna.label} {rna.family}" for rna in rnas])
+    clusters = _numbered([f"{rna.label} {rna.relatives}" for rna in rnas])
+    by_cluster = np.bincount(clusters)[clusters] ** -0.5
+    has_family = np.array([bool(rna.family) for rna in rnas])
+    by_family = np.minimum(1, 12 / np.bincount(families)[families]) ** 0.7
+    by_family = np.where(has_family, by_family, by_cluster)
+    costs = [_balanced(by_cluster, classes, 0.5), 0.3 * _balanced(by_family, classes, 0.5)]
+    examples = list(
+        zip(range(len(rnas)), classes.tolist(), np.transpose(costs).tolist(), strict=True)
+    )
+
+    def experts(places: NDArray[np.intp]) -> _core.ModelFile:
+        return described.fit_experts([examples[at] for at in rng.permutation(places)], len(names))
+
+    def held_out(folds: NDArray[np.intp]) -> NDArray[np.float32]:
+        parts = [np.flatnonzero(folds == fold) for fold in range(_FOLDS)]
+        rows = [
+            described.evidence(experts(np.flatnonzero(folds != fold)), len(names), part.tolist())
+            for fold, part in enumerate(parts)
+        ]
+        return np.concatenate(rows)[np.argsort(np.concatenate(parts))]
+
+    is_other = classes == len(names) - 1
+    emphasis = np.where(is_other, _OTHER_WEIGHT, 1)
+    # Without its cluster, an RNA from a family of one cluster is of a new family.
+    is_known = ~has_family | (_distinct(clusters, families) > 1) | is_other
+    is_new = _distinct(families, classes) >= _MANY_FAMILIES
+    boost = np.where([rna.is_decoy for rna in rnas], _DECOY_WEIGHT, 1)
+    folds = _folds(clusters, classes, rng)
+    rows = [held_out(folds)]
+    weights = [_balanced(by_cluster * boost * (is_known | ~is_new), classes, 0.7) * emphasis]
+    if (is_new & ~is_other).any():
+        groups = np.where(has_family, families, families.max() + 1 + clusters)
+        rows.append(held_out(_folds(groups, classes, rng)))
+        new = _balanced(by_family * boost * (is_new | is_other), classes, 1) * emphasis
+        weights.append(new * weights[0].sum() / new.sum())
+    labels, folds = np.tile(classes, len(rows)), np.tile(folds, len(rows))
+    network, probabilities = fit_network(
+        np.concatenate(rows), labels, np.concatenate(weights), folds, seed
+    )
+    header = {
+        "method": "rna-classes",
+        "features": [_core.CLASS_FEATURES],
+        "classes": names[:-1],
+        "main_classes": len(main),
+        "threshold": THRESHOLD,
+        "longest_folded": LONGEST_FOLDED,
+    }
+    arrays = experts(np.arange(len(rnas))).arrays() | network | load_model(FOLD_MODEL).arrays()
+    return Model.from_parts(header, arrays), probabilities[: len(rnas)]
+
+
+def _numbered(keys: Sequence[str]) -> NDArray[np.intp]:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def _distinct(parts: NDArray[np.intp], wholes: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each RNA, the number of parts that its whole has."""
+    pairs = np.unique(np.column_stack([wholes, parts]), axis=0)
+    return np.bincount(pairs[:, 0])[wholes]
+
+
+def _balanced(weights: NDArray[Any], classes: NDArray[np.intp], power: float) -> NDArray[Any]:
+    """Weights with a mean of 1 among those above 0. A power of 1 makes all classes weigh alike."""
+    totals = np.bincount(classes, weights)[classes]
+    balanced: NDArray[Any] = weights / np.where(totals > 0, totals, 1) ** power
+    balanced /= balanced[balanced > 0].mean()
+    return balanced
+
+
+def _folds(
+    groups: NDArray[np.intp], classes: NDArray[np.intp], rng: np.random.Generator
+) -> NDArray[np.intp]:
+    """A fold for each RNA: a group shares one, and each class is spread over all."""
+    folds = np.zeros(groups.max() + 1, dtype=np.intp)
+    for number in range(classes.max() + 1):
+        members = rng.permutation(np.unique(groups[classes == number]))
+        folds[members] = (np.arange(len(members)) + number) % _FOLDS
+    return folds[groups]

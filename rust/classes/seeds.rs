@@ -1,0 +1,111 @@
+//! The 12-mers seen in each class, which tell a close relative of a known RNA.
+
+use std::cmp::Reverse;
+
+use super::words::kmers;
+use crate::error::Result;
+use crate::model_file::{ModelFile, damaged};
+
+/// A class's number shares 32 bits with a seed.
+pub const MAX_CLASSES: usize = 256;
+const LENGTH: usize = 12;
+/// Shared evenly among the classes. At two bytes each, it bounds a model's size.
+const MOST_SEEDS: usize = 1_900_000;
+const BUCKETS: usize = 1 << 16;
+
+/// The distinct seeds of some base codes, in order.
+pub fn of(bases: &[u8]) -> Vec<u32> {
+    let mut seeds: Vec<u32> = kmers(bases, LENGTH).map(|(_, seed)| seed).collect();
+    seeds.sort_unstable();
+    seeds.dedup();
+    seeds
+}
+
+/// Sorted keys `seed << 8 | class`: their low halves, in buckets by their high halves.
+pub struct SeedIndex {
+    starts: Vec<i32>,
+    lows: Vec<i16>,
+}
+
+impl SeedIndex {
+    /// Keeps each class's most widely shared seeds, given all that its RNAs have.
+    pub fn build(by_class: Vec<Vec<u32>>) -> Self {
+        let (share, mut keys) = (MOST_SEEDS / by_class.len(), Vec::new());
+        for (class, mut seeds) in (0..).zip(by_class) {
+            seeds.sort_unstable();
+            // A scramble breaks ties, so that those kept are spread over every RNA.
+            let rank = |run: &[u32]| (Reverse(run.len()), run[0].wrapping_mul(0x9E37_79B1), run[0]);
+            let mut ranked: Vec<_> = seeds.chunk_by(|a, b| a == b).map(rank).collect();
+            if ranked.len() > share {
+                ranked.select_nth_unstable(share);
+            }
+            keys.extend(ranked.iter().take(share).map(|rank| rank.2 << 8 | class));
+        }
+        keys.sort_unstable();
+        let start = |bucket| keys.partition_point(|&key| ((key >> 16) as usize) < bucket) as i32;
+        Self {
+            starts: (0..=BUCKETS).map(start).collect(),
+            lows: keys.iter().map(|&key| key as i16).collect(),
+        }
+    }
+
+    /// Reads what [`Self::save`] wrote.
+    pub fn load(file: &ModelFile) -> Result<Self> {
+        let (starts, lows) = (
+            file.array::<i32>("seeds.starts")?,
+            file.array("seeds.lows")?,
+        );
+        let ends = (starts.first(), starts.get(BUCKETS..));
+        if ends != (Some(&0), Some(&[lows.len() as i32])) || !starts.is_sorted() {
+            return Err(damaged("the seeds are out of order"));
+        }
+        Ok(Self { starts, lows })
+    }
+
+    /// Adds the index to a model.
+    pub fn save(&self, file: &mut ModelFile) {
+        file.insert("seeds.starts", &self.starts);
+        file.insert("seeds.lows", &self.lows);
+    }
+
+    /// How many of the seeds each class has.
+    pub fn hits(&self, seeds: &[u32]) -> [u32; MAX_CLASSES] {
+        let mut hits = [0; MAX_CLASSES];
+        for &seed in seeds {
+            let bucket = (seed >> 8) as usize;
+            for low in &self.lows[self.starts[bucket] as usize..self.starts[bucket + 1] as usize] {
+                let [rest, class] = low.to_be_bytes();
+                if rest == seed as u8 {
+                    hits[usize::from(class)] += 1;
+                }
+            }
+        }
+        hits
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hits_match_a_search_of_the_sequences() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        // Two letters and the odd unknown make chance matches common.
+        let mut random = |length| {
+            (0..length)
+                .map(|_| [0, 3, 4][rng.usize(..41) / 20])
+                .collect()
+        };
+        let (known, query): ([Vec<u8>; 3], Vec<u8>) = ([900, 300, 0].map(&mut random), random(400));
+        let index = SeedIndex::build(known.iter().map(|bases| of(bases)).collect());
+        let words: std::collections::HashSet<&[u8]> = query.windows(LENGTH).collect();
+        let expected = known.map(|bases| {
+            let found =
+                |word: &&&[u8]| !word.contains(&4) && bases.windows(LENGTH).any(|w| w == **word);
+            words.iter().filter(found).count() as u32
+        });
+        assert!(expected[0] > 10);
+        assert_eq!(index.hits(&of(&query))[..3], expected);
+    }
+}

@@ -1,0 +1,111 @@
+//! The sets of words by which linear models know an RNA. Model files depend on the numbering.
+
+use super::shape::Shape;
+use crate::sequence::bases::AMBIGUOUS;
+
+/// The number of sequence words: a constant, and every 3- to 7-mer.
+pub const SEQUENCE_WORDS: usize = 1 + 64 + 256 + 1024 + 4096 + 16384;
+/// The number of slots that motif words are hashed into.
+pub const MOTIF_WORDS: usize = 1 << 14;
+
+/// The start and base-4 value of each unambiguous k-mer.
+pub fn kmers(bases: &[u8], k: usize) -> impl Iterator<Item = (usize, u32)> {
+    let (mut word, mut clean) = (0u32, 0);
+    bases.iter().enumerate().filter_map(move |(at, &base)| {
+        word = (word << 2 | u32::from(base & 3)) & ((1 << (2 * k)) - 1);
+        clean = if base == AMBIGUOUS { 0 } else { clean + 1 };
+        (clean >= k).then(|| (at + 1 - k, word))
+    })
+}
+
+/// The numbers below `limit` that have been added, each once.
+struct WordSet {
+    seen: Vec<u64>,
+    words: Vec<u16>,
+}
+
+impl WordSet {
+    /// Word 0 is in every set, and so carries a model's intercept.
+    fn new(limit: usize) -> Self {
+        let mut seen = vec![0; limit.div_ceil(64)];
+        seen[0] = 1;
+        let words = vec![0];
+        Self { seen, words }
+    }
+
+    fn add(&mut self, word: usize) {
+        let (slot, bit) = (&mut self.seen[word / 64], 1 << (word % 64));
+        if *slot & bit == 0 {
+            *slot |= bit;
+            self.words.push(word as u16);
+        }
+    }
+
+    fn add_hashed(&mut self, kind: usize, place: usize, word: u32) {
+        let key = (kind as u64) << 48 | (place as u64) << 32 | u64::from(word);
+        let mix = |x: u64| (x ^ x >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.add((mix(mix(key)) >> 32) as usize % MOTIF_WORDS);
+    }
+}
+
+/// The 3- to 7-mers present, which mostly tell the family.
+pub fn sequence_words(bases: &[u8]) -> Vec<u16> {
+    let (mut set, mut first) = (WordSet::new(SEQUENCE_WORDS), 1);
+    for k in 3..=7 {
+        kmers(bases, k).for_each(|(_, word)| set.add(first + word as usize));
+        first += 1 << (2 * k);
+    }
+    set.words
+}
+
+/// Short words with their place or their pairing, which carry over to new families of a class.
+pub fn motif_words(bases: &[u8], shape: Option<&Shape>) -> Vec<u16> {
+    const END: usize = 32;
+    let (mut set, n) = (WordSet::new(MOTIF_WORDS), bases.len());
+    for k in [3, 4] {
+        for (at, word) in kmers(bases, k) {
+            for (side, distance) in [at, n - k - at].into_iter().enumerate() {
+                if distance < END {
+                    // Overlapping bins, so that a shift of a base keeps one of the two.
+                    set.add_hashed(k, side * END + distance / 8 * 2, word);
+                    set.add_hashed(k, side * END + (distance + 4) / 8 * 2 + 1, word);
+                }
+                if k == 3 && distance < 10 {
+                    set.add_hashed(5, side * END + distance, word);
+                }
+            }
+        }
+    }
+    // Size in steps of a fifth: the exponent and two bits of the float.
+    let size = |length: usize| (length as f32).to_bits() >> 21;
+    for (place, stretched) in [n * 8, n * 9, n * 10, n * 11].into_iter().enumerate() {
+        set.add_hashed(6, place, size(stretched));
+    }
+    let Some(shape) = shape else { return set.words };
+    let state = |at: usize| shape.partners[at].map_or(0, |other| 1 + usize::from(other < at));
+    let states = |at: usize, k| (at..at + k).fold(0, |all, at| all * 3 + state(at));
+    for (at, word) in kmers(bases, 3) {
+        set.add_hashed(7, states(at, 3), word);
+        set.add_hashed(8, at * 12 / n, states(at, 3) as u32);
+    }
+    let free = |at: usize| 1.0 - shape.pairing[at][0] - shape.pairing[at][1];
+    for k in [4, 5] {
+        for (at, word) in kmers(bases, k) {
+            if (at..at + k).map(free).sum::<f32>() > 0.65 * k as f32 {
+                set.add_hashed(9, k, word);
+            }
+        }
+    }
+    for stem in shape.stem_loops() {
+        let (i, j) = stem.tip;
+        set.add_hashed(10, stem.pairs / 3, size(j - i));
+        set.add_hashed(11, stem.pairs / 4, (i * 6 / n) as u32);
+        for (at, word) in kmers(&bases[i + 1..j], 4).take(4) {
+            set.add_hashed(12, at * 16 + (j - i).min(10), word);
+        }
+        for (at, word) in kmers(&bases[stem.foot.1 + 1..], 3).take(4) {
+            set.add_hashed(13, at, word);
+        }
+    }
+    set.words
+}

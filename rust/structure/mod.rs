@@ -1,0 +1,17 @@
+//! RNA secondary structure: pair probabilities, pseudoknot decoding and graph properties.
+
+mod decode;
+pub mod dot_bracket;
+pub mod fold;
+pub mod given;
+pub mod graph;
+pub mod partition;
+pub mod scores;
+pub mod tasks;
+mod triangle;
+
+/// The base code of each letter.
+pub fn codes(letters: &[u8]) -> Vec<u8> {
+    let code = |&letter: &u8| crate::sequence::bases::code(letter);
+    letters.iter().map(code).collect()
+}

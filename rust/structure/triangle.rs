@@ -1,0 +1,89 @@
+//! A table over a sequence's intervals, stored by span so that vectors run along the sequence.
+
+use fearless_simd::{f64x8, prelude::*};
+
+/// The intervals that one step of a kernel covers.
+pub const LANES: usize = 16;
+/// The rows that one step covers. They share its loads, which would otherwise limit the speed.
+pub const SPANS: usize = 4;
+/// The zeros between rows, which let a kernel read past either end: a loop's reach and a step.
+pub const MARGIN: usize = 56;
+
+/// Where each row starts. Row `span` holds the intervals `i..=i + span`.
+#[derive(Default)]
+pub struct Rows(Vec<usize>);
+
+impl Rows {
+    /// Lays out the rows for a sequence, and returns a table's size.
+    pub fn reset(&mut self, length: usize) -> usize {
+        self.0.clear();
+        let mut size = MARGIN;
+        for span in 0..length + SPANS {
+            self.0.push(size);
+            size += length.saturating_sub(span).next_multiple_of(8) + MARGIN;
+        }
+        size
+    }
+
+    /// The place of the interval `0..=span`.
+    #[inline(always)]
+    pub fn start(&self, span: usize) -> usize {
+        self.0[span]
+    }
+
+    /// The starts of [`SPANS`] rows, from `span` upwards.
+    #[inline(always)]
+    pub fn starts(&self, span: usize) -> [usize; SPANS] {
+        let starts = &self.0[span..][..SPANS];
+        std::array::from_fn(|k| starts[k])
+    }
+}
+
+/// A value for each of [`LANES`] intervals. Lanes never mix and products are never fused, so every
+/// instruction set rounds alike.
+#[derive(Clone, Copy)]
+pub struct Lanes<S: Simd>([f64x8<S>; 2]);
+
+impl<S: Simd> Lanes<S> {
+    /// Zeros.
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self([f64x8::splat(simd, 0.0); 2])
+    }
+
+    /// The values of a table from `at`.
+    #[inline(always)]
+    pub fn load(simd: S, table: &[f64], at: usize) -> Self {
+        let (low, high) = table[at..at + LANES].split_at(8);
+        Self([f64x8::from_slice(simd, low), f64x8::from_slice(simd, high)])
+    }
+
+    /// Adds `a * b`, lane by lane.
+    #[inline(always)]
+    pub fn add_product(&mut self, a: Self, b: Self) {
+        self.0 = [self.0[0] + a.0[0] * b.0[0], self.0[1] + a.0[1] * b.0[1]];
+    }
+
+    /// Writes the values to the start of `target`.
+    #[inline(always)]
+    pub fn store(self, target: &mut [f64]) {
+        self.0[0].store_slice(&mut target[..8]);
+        self.0[1].store_slice(&mut target[8..LANES]);
+    }
+}
+
+/// Adds `weights[at][k] * values[at + lane]` to `sums[k]`, for every `at`.
+#[inline(always)]
+pub fn add_sliding<'a, S: Simd>(
+    simd: S,
+    sums: &mut [Lanes<S>; SPANS],
+    weights: impl Iterator<Item = &'a [f64; SPANS]>,
+    values: &[f64],
+) {
+    for (weights, window) in weights.zip(values.windows(LANES)) {
+        let window = Lanes::load(simd, window, 0);
+        for (sum, &weight) in sums.iter_mut().zip(weights) {
+            sum.add_product(window, Lanes([f64x8::splat(simd, weight); 2]));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+import csv
+import gzip
+import random
+
+import igraph
+import lncfast
+import numpy as np
+import pytest
+from helpers import cli, fasta, refusal, rows
+from rnas import pairs, random_rna
+
+KNOT = "((..[[..))..]]"
+
+
+def by_igraph(structure):
+    n = len(structure)
+    graph = igraph.Graph(n, [*{*((i, i + 1) for i in range(n - 1)), *pairs(structure)}])
+
+    def spread(values):
+        return np.mean(values), np.var(values, ddof=1) if len(values) > 1 else 0
+
+    return [
+        len(graph.articulation_points()),
+        graph.average_path_length(),
+        *spread(graph.betweenness()),
+        *spread(graph.edge_betweenness()),
+        np.mean(graph.cocitation()),
+        np.mean(graph.bibcoupling()),
+        *spread(graph.closeness()),
+        *spread(graph.constraint()),
+        np.mean(graph.degree()),
+        graph.diameter(),
+        0 if graph.is_tree() else graph.girth(),
+        *spread(graph.coreness()),
+        max(graph.coreness()),
+        graph.density(),
+        graph.transitivity_undirected(mode="zero"),
+    ]
+
+
+def any_structure(rng, length):
+    """Not one that RNA would form: it may have triangles, and pairs of neighbours."""
+    symbols = ["."] * length
+    for opener, closer in ("()", "[]"):
+        for _ in range(rng.randrange(length // 3 + 1)):
+            i, j = sorted(rng.sample(range(length), 2))
+            if symbols[i] == symbols[j] == ".":
+                symbols[i], symbols[j] = opener, closer
+    return "".join(symbols)
+
+
+def test_properties_are_those_of_igraph():
+    rng = random.Random(0)
+    structures = [any_structure(rng, rng.randint(2, 40)) for _ in range(200)]
+    structures += [*lncfast.fold([random_rna(rng, 150) for _ in range(5)])["structure"]]
+    table = lncfast.graph_properties(structures=structures)
+    assert table["transitivity"].max() > 0
+    expected = [by_igraph(structure) for structure in structures]
+    np.testing.assert_allclose(table.matrix, expected, rtol=1e-6, atol=1e-12)
+
+
+def test_the_printed_table_matches_the_stored_oracle(shared):
+    file = shared / "structures" / "graph_properties_igraph.tsv"
+    printed = rows(cli("features", "--graph", "--structures", file).stdout)
+    with file.open() as text:
+        for ours, theirs in zip(printed, csv.DictReader(text, delimiter="\t"), strict=True):
+            assert ours.pop("id") == theirs["id"]
+            for name, value in ours.items():
+                assert float(value) == pytest.approx(float(theirs[name]), rel=1e-6, abs=1e-12)
+
+
+@pytest.mark.parametrize("layout", ["vienna", "tsv"])
+def test_folding_first_gives_the_same_table(layout, example):
+    text = fasta({name: sequence[:90] for name, sequence in example.items()}).encode()
+    folded = cli("fold", "-", "--format", layout, input=text).stdout
+    given = cli("features", "--graph", "--structures", "-", input=gzip.compress(folded)).stdout
+    assert given == cli("features", "--graph", "-", input=text).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{KNOT}\n",
+        f"\ufeff>a title\r\n{KNOT}\r\n\r\n",
+        f">a\rGGAACCAACCAAGG\r{KNOT}",
+        f"GGAACCAACCAAGG\n{KNOT} ( -1.20)\n.............. [ -2.00]\n frequency of mfe 0.1\n",
+        ">a\nGGAACCA\nACCAAGG\n((..[[.\n.))..]]\n",
+        "#Name: a\n<<,,AA__>>::aa\n",
+        f"Structure\tnote\n{KNOT}\tx\n",
+    ],
+)
+def test_structure_files_as_programs_write_them(text, tmp_path):
+    (tmp_path / "in.dbn").write_bytes(text.encode())
+    table = lncfast.graph_properties(structures=str(tmp_path / "in.dbn"))
+    assert table.matrix.tolist() == lncfast.graph_properties(structures=KNOT).matrix.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        (">a\n(.)\n>b\n((.)\n", "line 3: record \"b\": '(' at position 1 is never closed"),
+        (">a\nACGU\n(.)\n", "4 bases but 3 dots and brackets"),
+        (">a\nACGU\n>b\nACGU\n", "a sequence without a structure"),
+        (">a\n(.?)\n", "'?' at position 3 is no dot or bracket"),
+    ],
+)
+def test_a_bad_structure_is_named(text, fault):
+    assert fault in refusal("features", "--graph", "--structures", "-", input=text.encode())
+
+
+def test_too_long_a_structure_has_no_properties():
+    table = lncfast.graph_properties(structures={"long": "." * 10_001, "one": "."})
+    assert np.isnan(table.matrix[0]).all()
+    assert not table.matrix[1].any()
