@@ -27,10 +27,12 @@ def choose_cutoffs(
     is_coding: NDArray[np.bool_],
     probabilities: NDArray[Any],
     weights: NDArray[Any] | None = None,
+    margin: float = 0,
 ) -> Cutoffs:
     """The cutoff of least balanced error, and the points past which a call is 9 to 1 right.
 
     Each class counts the same, whatever its size; `weights` share that out within a class.
+    `margin` raises the cutoff and the top of the band, in log-odds.
     """
     weights = np.ones(len(is_coding)) if weights is None else weights
     odds = logit(np.clip(probabilities.astype(np.float64), expit(_STEPS[0]), expit(_STEPS[-1])))
@@ -51,7 +53,7 @@ def choose_cutoffs(
     middle = cheapest(1)
     low = min(cheapest(1 / CONFIDENT_ODDS), middle - _NARROWEST_HALF_BAND)
     high = max(cheapest(CONFIDENT_ODDS), middle + _NARROWEST_HALF_BAND)
-    threshold, low, high = (round(float(expit(at)), 3) for at in (middle, low, high))
+    threshold, low, high = expit([middle + margin, low, high + margin]).round(3).tolist()
     return Cutoffs(threshold, (low, high))
 
 
@@ -60,6 +62,7 @@ def with_cutoffs(
     is_coding: NDArray[np.bool_],
     probabilities: NDArray[Any],
     weights: NDArray[Any] | None = None,
+    margin: float = 0,
 ) -> Model:
     """A copy of `model` that stores what `choose_cutoffs` finds."""
-    return model.changed(**choose_cutoffs(is_coding, probabilities, weights)._asdict())
+    return model.changed(**choose_cutoffs(is_coding, probabilities, weights, margin)._asdict())

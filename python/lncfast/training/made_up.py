@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lncfast import _core
+from lncfast.prediction import Prediction
+from lncfast.training.dataset import measure
 from lncfast.training.fitting import Settings
 
 _COMPLEMENT = str.maketrans("ACGTRYKMBVDH", "TGCAYRMKVBHD")
@@ -17,6 +19,14 @@ _SHORTEST_LNCRNA = 200
 # Annotations lack some UTRs, so a model must know such transcripts too.
 _SHARE_WITHOUT_UTR = 0.12
 _SHARE_WITHOUT_UPSTREAM_START = 0.6
+_MANY_MRNAS = 10_000
+_SHARE_FROM_UTRS = 0.65
+_SHARE_OF_REST_ANTISENSE = 0.35
+_WORD = 4
+# Non-coding sequence has more A and T than coding: each raises a word's log-chance by up to this.
+_MOST_TILT = 0.5
+LOOK_ALIKE_MARGIN = 0.8
+"""In log-odds, what to raise the cutoff by: real lncRNAs look more coding than made-up ones."""
 
 
 def reverse_complement(sequence: str) -> str:
@@ -67,12 +77,29 @@ def add_utrs(
 def make_noncoding(
     mrnas: NDArray[np.object_], random: np.random.Generator, settings: Settings
 ) -> tuple[NDArray[np.object_], NDArray[np.intp]]:
-    """Transcripts that code for nothing, and the number of the mRNA that each was made from."""
+    """Transcripts that code for nothing, and the number of the mRNA that each was made from.
+
+    UTRs are the most like real lncRNAs. Antisense and shuffled copies stand in where an mRNA has
+    none, and keep a model from learning only what UTRs look like.
+    """
+    work = Prediction(strand="forward", genetic_code=settings.genetic_code)
+    orfs = measure(mrnas, work.task(), settings.threads)
+    parents = np.repeat(np.arange(len(mrnas)), 2 if len(mrnas) < _MANY_MRNAS else 1)
     made = []
-    for mrna in mrnas:
+    for mrna, start, end in zip(
+        mrnas[parents], orfs["orf_start"][parents], orfs["orf_end"][parents], strict=True
+    ):
         length = max(_length(_LNCRNA, random), _SHORTEST_LNCRNA)
-        made.append(_shuffled(mrna, length, random))
-    return np.array(made, object), np.arange(len(mrnas))
+        # A tail is no part of the genome, and a model that counts it would learn it.
+        utrs = (mrna[: start - 1] + mrna[end:]).rstrip("A") if start else ""
+        antisense = reverse_complement(mrna.rstrip("A"))
+        if len(utrs) >= _SHORTEST_LNCRNA and random.random() < _SHARE_FROM_UTRS:
+            made.append(_window(utrs, length, random))
+        elif len(antisense) >= _SHORTEST_LNCRNA and random.random() < _SHARE_OF_REST_ANTISENSE:
+            made.append(_window(antisense, length, random))
+        else:
+            made.append(_shuffled(mrna, length, random))
+    return np.array(made, object), parents
 
 
 def _length(lengths: tuple[int, float], random: np.random.Generator) -> int:
@@ -87,7 +114,8 @@ def _window(sequence: str, length: int, random: np.random.Generator) -> str:
 
 def _shuffled(sequence: str, length: int, random: np.random.Generator) -> str:
     """Short words from random places, which keep the composition and lose the frame."""
-    word = 4
-    starts = random.integers(max(len(sequence) - word, 0) + 1, size=length // word + 1)
     letters = np.frombuffer(sequence.encode(), np.uint8)
-    return letters.take(starts[:, None] + np.arange(word), mode="wrap").tobytes().decode()
+    words = letters.take(np.arange(len(letters))[:, None] + np.arange(_WORD), mode="wrap")
+    weak_bases = ((words == ord("A")) | (words == ord("T"))).sum(axis=1)
+    chances = np.exp(random.uniform(0, _MOST_TILT) * weak_bases)
+    return random.choice(words, length // _WORD + 1, p=chances / chances.sum()).tobytes().decode()

@@ -22,6 +22,7 @@ from lncfast.training.cutoffs import with_cutoffs
 from lncfast.training.dataset import Dataset, measure
 from lncfast.training.fitting import Fit, Settings, Step
 from lncfast.training.lncrnapred import fit_lncrnapred
+from lncfast.training.made_up import LOOK_ALIKE_MARGIN
 from lncfast.training.rnacon import fit_rnacon
 from lncfast.training.selection import fsc_scores
 from lncfast.training.sets import prepare, read_set
@@ -129,7 +130,8 @@ def finish(
 ) -> Training:
     """Gives a fitted model its cutoffs, its name and its card."""
     settings.step("choosing the cutoff")
-    model = with_cutoffs(fit.model, data.is_coding, fit.held_out)
+    margin = LOOK_ALIKE_MARGIN if made_up_noncoding else 0
+    model = with_cutoffs(fit.model, data.is_coding, fit.held_out, margin=margin)
     model = model.changed(name=name, genetic_code=settings.genetic_code, seed=settings.seed)
     some = data[data.sample(SAMPLE_ROWS, settings.seed)]
     work = Prediction(model, "forward", genetic_code=settings.genetic_code, with_features=True)
