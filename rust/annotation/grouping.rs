@@ -274,6 +274,7 @@ impl Node {
     fn describe(&mut self, row: &Feature) {
         let says_coding = |(key, value)| value == b"protein_coding" && BIOTYPE_KEYS.contains(&key);
         self.transcript.annotated_coding |= row.attributes.clone().any(says_coding);
+        row.row_type.clone_into(&mut self.transcript.row_type);
         row.source.clone_into(&mut self.transcript.source);
         row.attributes.0.clone_into(&mut self.transcript.attributes);
     }

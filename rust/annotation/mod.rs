@@ -3,6 +3,7 @@
 //! Coordinates are 0-based and half-open here, whatever the file's are.
 
 mod attributes;
+mod biotypes;
 mod checks;
 mod genome;
 mod grouping;
@@ -14,6 +15,7 @@ mod row;
 use std::ops::Range;
 
 pub use attributes::Attributes;
+pub use biotypes::BiotypeTask;
 pub use input::{AnnotatedGenome, Loci};
 pub use position::{CodingGenes, Placement, Position};
 
@@ -64,6 +66,8 @@ pub struct Transcript {
     pub annotated_coding: bool,
     /// The second column of GTF and GFF3.
     pub source: Vec<u8>,
+    /// The third column of its own row, or else of its first exon's.
+    pub row_type: Vec<u8>,
     /// The ninth column of its own row, or else of its first exon's.
     pub attributes: Vec<u8>,
     /// The line where it first appears.

@@ -48,6 +48,8 @@ pub struct Feature<'a> {
     pub contig: &'a [u8],
     pub source: &'a [u8],
     pub kind: Kind,
+    /// The third column.
+    pub row_type: &'a [u8],
     pub span: Span,
     pub strand: Strand,
     pub attributes: Attributes<'a>,
@@ -96,6 +98,7 @@ impl<'a> Row<'a> {
         if count < GFF_COLUMNS - 2 {
             return Err(not_a_row(line));
         }
+        let row_type = kind;
         let Some(kind) = known_kind else {
             // A feature of no interest may start before its contig does.
             return number(first.strip_prefix(b"-").unwrap_or(first)).map(|_| Self::Other);
@@ -111,6 +114,7 @@ impl<'a> Row<'a> {
             contig,
             source,
             kind,
+            row_type,
             span: first - 1..last,
             strand: strand_of(strand)?,
             attributes: Attributes(attributes),

@@ -1,10 +1,11 @@
-//! K-mer shares, sketches and SVM scores.
+//! K-mer shares, and what else training measures: sketches, biotypes and SVM scores.
 
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use super::models::ModelFile;
 use super::tasks::Task;
+use crate::annotation::BiotypeTask;
 use crate::features::kmers::KmerTask;
 use crate::features::sketch::SketchTask;
 use crate::model_file::damaged;
@@ -12,6 +13,7 @@ use crate::scoring::Svm;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(kmer_task, module)?)?;
+    module.add_function(wrap_pyfunction!(biotype_task, module)?)?;
     module.add_function(wrap_pyfunction!(sketch_task, module)?)?;
     module.add_function(wrap_pyfunction!(svm_scores, module)?)
 }
@@ -19,6 +21,11 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 #[pyfunction]
 fn kmer_task(k: i64, trimmed: bool) -> PyResult<Task> {
     Ok(Task::new(KmerTask::new(k, trimmed)?))
+}
+
+#[pyfunction]
+fn biotype_task() -> Task {
+    Task::new(BiotypeTask)
 }
 
 #[pyfunction]

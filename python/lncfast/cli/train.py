@@ -33,12 +33,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="of every random choice (default: 0)"
     )
+    parser.add_argument(
+        "--annotation",
+        metavar="FILE",
+        help="GTF or GFF3 whose biotypes give both sets, in place of --coding; needs --genome",
+    )
+    parser.add_argument("--genome", metavar="FASTA", help="the annotation's genome")
     options.add_genetic_code(parser)
     options.add_report(parser)
     options.add_running(parser)
 
 
 def run(given: Namespace) -> None:
+    if bool(given.annotation) != bool(given.genome) or (given.annotation and given.coding):
+        raise lncfast.UsageError("give --annotation and --genome together, and without --coding")
+    given.coding = [given.annotation] if given.annotation else given.coding
     if not given.coding and not given.classes:
         raise lncfast.UsageError("nothing to train on; give --coding mrna.fa, or --classes")
     started = time.monotonic()
@@ -62,6 +71,7 @@ def run(given: Namespace) -> None:
     training = lncfast.train(
         options.paths(given.coding),
         options.paths(given.noncoding) if given.noncoding else None,
+        genome=given.genome,
         output=given.output,
         method=given.method,
         variant=given.variant,

@@ -54,6 +54,10 @@ class _Ready(Work):
         return self._task
 
 
-def measure(sequences: NDArray[np.object_], task: _core.Task, threads: int | None) -> Table:
+def measure(
+    sequences: NDArray[np.object_] | Sources, task: _core.Task, threads: int | None
+) -> Table:
     """Runs a task of the core over sequences. A record's id is its position."""
-    return Job(Sources.of_sequences(sequences.tolist()), _Ready(task), threads).table()
+    if not isinstance(sequences, Sources):
+        sequences = Sources.of_sequences(sequences.tolist())
+    return Job(sequences, _Ready(task), threads).table()

@@ -41,10 +41,6 @@ class _OnSequences(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.string = tags.input_tags.one_d_array = True
         tags.input_tags.two_d_array = False
-        if tags.classifier_tags:
-            tags.classifier_tags.multi_class = False
-        else:
-            tags.requires_fit = False
         return tags
 
 
@@ -63,6 +59,11 @@ class SequenceFeatures(TransformerMixin, _OnSequences):  # type: ignore[misc]
         self.model = model
         self.genetic_code = genetic_code
         self.threads = threads
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
 
     def _work(self) -> Work:
         if self.model is None:
@@ -111,6 +112,11 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
         self.genetic_code = genetic_code
         self.random_state = random_state
         self.threads = threads
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Sets `classes_` and `model_`, which `save` writes for the command line."""

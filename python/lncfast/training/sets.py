@@ -22,6 +22,7 @@ FEWEST_GROUPS = 50
 MOST_OVERLAP = 0.05
 _LEAST_CODING_SHARE = 0.25
 _MOST_CODING_SHARE = 0.75
+_GAP_IF_SWAPPED = 0.25
 _PLAIN = str.maketrans("acgtuU", "ACGTTT")
 
 
@@ -77,7 +78,7 @@ def prepare(coding: Transcripts, noncoding: Transcripts | None, settings: Settin
         settings.step("making non-coding transcripts")
         others, parents = make_noncoding(mrnas, random, settings)
         groups = np.concatenate([groups, groups[parents]])
-        notes.append(f"no non-coding set was given, so {len(others):,} were made from the mRNAs")
+        notes.append(f"{len(others):,} non-coding transcripts were made from the mRNAs")
     else:
         others = noncoding.sequences
     is_bare = is_bare_cds(mrnas, settings.genetic_code)
@@ -152,7 +153,7 @@ def _check_kinds(
     found = f"{share:.0%} of {coding.origin} looks coding"
     if noncoding is not None:
         found += f", and {other_share:.0%} of {noncoding.origin}"
-    if other_share > 0.5 > share:
+    if other_share > share + _GAP_IF_SWAPPED:
         raise InputError(f"the sets seem swapped: {found}; exchange them")
     if share < _LEAST_CODING_SHARE:
         raise InputError(f"too few mRNAs: {found}; check the file and the genetic code")

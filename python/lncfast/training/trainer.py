@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from lncfast.annotation import Annotation
 from lncfast.errors import UsageError
 from lncfast.evaluation import SAMPLE_ROWS, Evaluation, FeatureSample
 from lncfast.methods import DEFAULT_METHOD, METHODS, RNACON_VARIANTS
@@ -17,6 +18,7 @@ from lncfast.model import Model
 from lncfast.outputs import open_outputs
 from lncfast.prediction import Prediction
 from lncfast.sources import STANDARD_STREAM, Source, Sources, StrPath
+from lncfast.training.biotypes import read_annotation
 from lncfast.training.card import expectation, write_card
 from lncfast.training.cutoffs import with_cutoffs
 from lncfast.training.dataset import Dataset, measure
@@ -25,7 +27,7 @@ from lncfast.training.lncrnapred import fit_lncrnapred
 from lncfast.training.made_up import LOOK_ALIKE_MARGIN
 from lncfast.training.rnacon import fit_rnacon
 from lncfast.training.selection import fsc_scores
-from lncfast.training.sets import prepare, read_set
+from lncfast.training.sets import Prepared, prepare, read_set
 from lncfast.training.universal import fit_universal
 
 
@@ -57,6 +59,7 @@ def train(
     coding: Source | Sources,
     noncoding: Source | Sources | None = None,
     *,
+    genome: StrPath | None = None,
     output: StrPath | None = None,
     report: StrPath | None = None,
     method: str = DEFAULT_METHOD,
@@ -69,11 +72,16 @@ def train(
 ) -> Training:
     """Trains on mRNAs or bare CDSs, with or without non-coding transcripts.
 
+    With `genome`, `coding` is the path of an annotation, whose biotypes give both sets; `noncoding`
+    then replaces its lncRNAs.
+
     The model is saved if `output` is given. `variant` is for the method `rnacon`. `step` is told
     each step of the work as it starts. `report` gets a page of figures and plots.
     """
     settings = Settings(genetic_code, seed, threads, step or Settings.step)
     _check_options(method, variant, seed, output)
+    if genome is not None:
+        coding = Annotation(coding.paths if isinstance(coding, Sources) else coding, genome)
     sources = [
         s if isinstance(s, Sources) else Sources(s) for s in (coding, noncoding) if s is not None
     ]
@@ -84,9 +92,7 @@ def train(
         {"model": output, "report": report}, [p for s in sources for p in s.paths]
     ) as outputs:
         settings.step("reading the transcripts")
-        mrnas = read_set(sources[0], "coding", threads)
-        others = None if noncoding is None else read_set(sources[1], "non-coding", threads)
-        data, notes, made_up = prepare(mrnas, others, settings)
+        data, notes, made_up = _read(sources, settings)
         name = name or (Path(output).stem if output else "custom")
         fit = fit_method(data, settings, method, variant)
         training = finish(fit, data, settings, name, notes, made_up)
@@ -95,6 +101,18 @@ def train(
         if report is not None:
             outputs["report"].write(training_report(training))
     return training
+
+
+def _read(sources: list[Sources], settings: Settings) -> Prepared:
+    notes: list[str] = []
+    if isinstance(sources[0], Annotation):
+        mrnas, others = read_annotation(sources[0], settings.threads, notes)
+    else:
+        mrnas, others = read_set(sources[0], "coding", settings.threads), None
+    if len(sources) > 1:
+        others = read_set(sources[1], "non-coding", settings.threads)
+    prepared = prepare(mrnas, others, settings)
+    return prepared._replace(notes=notes + prepared.notes)
 
 
 def fit_method(data: Dataset, settings: Settings, method: str, variant: str | None = None) -> Fit:
