@@ -1,15 +1,15 @@
 """Rebuilds the shipped model `rnacon`."""
 
 import lncfast
-from lncfast.training.rnacon import MOST_PER_CLASS
-from lncfast.training.trainer import finish, fit_method
+from lncfast.training.rnacon import fit_rnacon
+from lncfast.training.trainer import finish
 from rfam import read_ncrnas, read_rfam_and_mrnas
 from shipping import SPECIES, panel, read_command_line, ship
 
-ABOUT = f"""
+ABOUT = """
 RNAcon's SVM on 3-mer shares, which tells mRNAs from short structured ncRNAs but not from lncRNAs.
 It follows Panwar et al. (2014): a radial kernel with gamma 0.01 on percentages, C 6, and errors on
-ncRNAs weighted 2. It is fitted on {MOST_PER_CLASS:,} sequences of each class, drawn at random.
+ncRNAs weighted 2.
 
 The ncRNAs are from Rfam (CC0), without the elements that lie inside mRNAs, by a model-labelled map
 of families to classes. The mRNAs are from GENCODE, Ensembl, RefSeq, FlyBase, TAIR and Phytozome.
@@ -18,7 +18,8 @@ of families to classes. The mRNAs are from GENCODE, Ensembl, RefSeq, FlyBase, TA
 if __name__ == "__main__":
     folder, settings = read_command_line(__doc__)
     data = read_rfam_and_mrnas(folder)
-    model = finish(fit_method(data, settings, "rnacon"), data, settings, "rnacon").model
+    # These classes part so well that there are few support vectors, and no need to sample.
+    model = finish(fit_rnacon(data, settings, most=len(data)), data, settings, "rnacon").model
     mrnas, lncrnas = zip(*(panel(folder, species) for species in SPECIES), strict=True)
     known, new = (
         list(read_ncrnas(folder / "rna_classes" / f"test_{kind}_families.fa.gz")[0])

@@ -21,7 +21,7 @@ TRIMER_GAMMA = 100.0
 COST = 6.0
 NONCODING_WEIGHT = 2.0
 # An SVM's time grows with the square of its rows, and with their width.
-MOST_PER_CLASS = 15_000
+MOST_PER_CLASS = 10_000
 MOST_PER_CLASS_IF_WIDE = 3_000
 _CACHE_MEGABYTES = 500
 
@@ -65,9 +65,11 @@ def svm_scores(name: str, arrays: Arrays, rows: NDArray[np.float32]) -> NDArray[
     return _core.svm_scores(Model.from_parts({}, arrays).file, name, np.ascontiguousarray(rows))
 
 
-def fit_machine(name: str, rows: NDArray[np.float32], data: Dataset, settings: Settings) -> Machine:
-    """Fits and cross-validates one SVM."""
-    most = MOST_PER_CLASS if rows.shape[1] <= 64 else MOST_PER_CLASS_IF_WIDE
+def fit_machine(
+    name: str, rows: NDArray[np.float32], data: Dataset, settings: Settings, most: int | None = None
+) -> Machine:
+    """Fits and cross-validates one SVM, on at most `most` rows of each class."""
+    most = most or (MOST_PER_CLASS if rows.shape[1] <= 64 else MOST_PER_CLASS_IF_WIDE)
     folds, sample = data.folds(settings.folds, settings.seed), data.sample(most, settings.seed)
     held_out = np.zeros(len(data), np.float32)
     for fold in np.unique(folds):
@@ -79,7 +81,9 @@ def fit_machine(name: str, rows: NDArray[np.float32], data: Dataset, settings: S
     return Machine(fit_svm(name, rows[sample], data.is_coding[sample]), held_out)
 
 
-def fit_rnacon(data: Dataset, settings: Settings, variant: str = "k3") -> Fit:
+def fit_rnacon(
+    data: Dataset, settings: Settings, variant: str = "k3", most: int | None = None
+) -> Fit:
     """One SVM, or for `hybrid` five and a sixth on their held-out scores."""
     machines = [f"k{k}" for k in range(1, 6)] if variant == "hybrid" else [variant]
     features: list[str] = []
@@ -88,13 +92,13 @@ def fit_rnacon(data: Dataset, settings: Settings, variant: str = "k3") -> Fit:
     medians = []
     for name in machines:
         names, rows = composition(data.sequences, name, settings.threads)
-        machine = fit_machine(name, rows, data, settings)
+        machine = fit_machine(name, rows, data, settings, most)
         features += names
         arrays |= machine.arrays
         scores.append(machine.held_out)
         medians.append(np.median(rows, axis=0, keepdims=True))
     if len(machines) > 1:
-        machine = fit_machine("stack", np.column_stack(scores), data, settings)
+        machine = fit_machine("stack", np.column_stack(scores), data, settings, most)
         arrays |= machine.arrays
     last = machine.held_out.astype(np.float64)[:, None]
     curve = LogisticRegression(class_weight="balanced").fit(last, data.is_coding)
