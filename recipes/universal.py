@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 from lncfast.model import SHIPPED
-from lncfast.training.orf_finder import fit_chooser, fit_pair_scores
+from lncfast.training.orf_chooser import fit_chooser
+from lncfast.training.orf_finder import fit_pair_scores
 from lncfast.training.universal import fit_universal
 from transcripts import read_cds, read_transcripts
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, f32x16, prelude::*};
 
 /// The levels that this CPU can run, best first.
 pub fn available() -> Vec<(&'static str, Level)> {
@@ -35,4 +35,37 @@ pub fn chosen() -> (&'static str, Level) {
 /// The level to dispatch on.
 pub fn level() -> Level {
     chosen().1
+}
+
+/// The larger of two numbers, without a branch.
+///
+/// In a loop's critical path LLVM turns `max` into a jump, which scores mispredict all the time.
+#[inline(always)]
+pub fn larger(first: i64, second: i64) -> i64 {
+    #[cfg(target_arch = "x86_64")]
+    {
+        let mut larger = first;
+        // SAFETY: two baseline instructions that touch only these registers and the flags.
+        unsafe {
+            std::arch::asm!(
+                "cmp {0}, {1}",
+                "cmovl {0}, {1}",
+                inout(reg) larger,
+                in(reg) second,
+                options(pure, nomem, nostack),
+            );
+        }
+        larger
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    first.max(second)
+}
+
+/// The sum of the lanes, in one fixed order.
+#[inline(always)]
+pub fn total<S: Simd>(lanes: f32x16<S>) -> f32 {
+    let (low, high) = lanes.split();
+    let (low, high) = (low + high).split();
+    let [a, b, c, d] = (low + high).to_array();
+    (a + c) + (b + d)
 }

@@ -1,6 +1,6 @@
 //! What training the `universal` model needs of the core.
 
-use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use super::models::ModelFile;
@@ -49,27 +49,24 @@ fn examples_of<'a>(pieces: &'a [Bound<'_, Piece>]) -> Vec<Example<'a>> {
         .collect()
 }
 
-fn chosen<'a>(examples: &[Example<'a>], row: isize) -> Result<Example<'a>, Error> {
+fn chosen<T: Copy>(examples: &[T], row: isize) -> Result<T, Error> {
     let example = examples.get(row as usize).copied();
     example.ok_or_else(|| Error::Usage(format!("there is no example {row}")))
 }
 
-/// Trains on the examples of `pieces` in this `order`; `targets` has a label and a weight for each.
+/// Trains on the examples of `pieces` in this `order`.
 #[pyfunction]
 fn fit_network<'py>(
     py: Python<'py>,
     pieces: Vec<Bound<'py, Piece>>,
     order: PyReadonlyArray1<'py, isize>,
-    targets: PyReadonlyArray2<'py, f32>,
+    is_coding: PyReadonlyArray1<'py, bool>,
     seed: u64,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
     let (level, examples) = (crate::simd::level(), examples_of(&pieces));
-    let (order, targets) = (order.as_slice()?, targets.as_array());
+    let (order, is_coding) = (order.as_slice()?, is_coding.as_slice()?);
     let lessons = |rows: &[isize]| -> Result<Vec<_>, Error> {
-        let lesson = |&row: &isize| {
-            let target = |column| targets.get([row as usize, column]).map_or(0.0, |&t| t);
-            Ok((chosen(&examples, row)?, target(0) > 0.5, target(1)))
-        };
+        let lesson = |&row: &isize| Ok((chosen(&examples, row)?, chosen(is_coding, row)?));
         rows.iter().map(lesson).collect()
     };
     let sample = lessons(&order[..order.len().min(ROUND)])?;

@@ -41,17 +41,17 @@ pub const FEATURES: [(&str, &str); WIDTH] = [
     ("background", "codon-pair score of the whole, in all frames"),
 ];
 
-/// The features of a scored strand and its two likeliest ORFs.
+/// The features of a surveyed strand, whose stretches are found, and its two likeliest ORFs.
 #[inline]
 pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
     let (choice, rival) = (best.unwrap_or_default(), rival.unwrap_or_default());
     let (orf, length) = (choice.orf, scan.bases.len());
     let sense = orf.sense();
-    let codons = (sense.len() / 3).max(1) as f32;
+    let codons = ((sense.start..sense.end.min(scan.scored)).len() / 3).max(1) as f32;
     let in_frame = |shift| scan.coding(sense.start + shift..sense.end + shift);
     let coding = in_frame(0);
     let whole = |frame| scan.coding(frame..frame + length / 3 * 3);
-    let stretches = scan.stretches();
+    let stretches = &scan.stretches;
     [
         length as f32,
         orf.length() as f32,
@@ -75,6 +75,6 @@ pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
         stretches.by_frame[1],
         stretches.by_frame[2],
         stretches.shifting - stretches.by_frame[0],
-        (whole(0) + whole(1) + whole(2)) / length as f32,
+        (whole(0) + whole(1) + whole(2)) / scan.scored as f32,
     ]
 }

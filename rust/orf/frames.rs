@@ -1,10 +1,11 @@
 //! The ORFs of a strand's three frames, from bit masks of its starts and stops.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 
 use crate::sequence::Bases;
 use crate::sequence::bases::{BLOCK, codon_of, load};
+use crate::simd::larger;
 
 /// The code of ATG.
 pub const START: u8 = codon_of(b"ATG");
@@ -12,7 +13,7 @@ const STOPS: [u8; 3] = [codon_of(b"TAA"), codon_of(b"TAG"), codon_of(b"TGA")];
 /// Bits 0, 3, 6 and so on.
 const EVERY_THIRD: u64 = 0x9249_2492_4924_9249;
 /// Starts and stops noted for each word without a branch; more are rare.
-const USUAL_EVENTS: usize = 3;
+const USUAL_EVENTS: usize = 4;
 
 /// Whether a standardised codon is a stop.
 pub fn is_stop(codon: u8) -> bool {
@@ -50,7 +51,11 @@ pub struct Frames {
     starts: Vec<u64>,
     stops: Vec<u64>,
     events: Vec<u32>,
+    /// Only the first `count` are this strand's.
     from_start: Vec<Orf>,
+    count: usize,
+    longest_complete: u32,
+    longest_from_start: Orf,
     leading: [Orf; 3],
 }
 
@@ -66,9 +71,9 @@ impl Frames {
         dispatch!(level, simd => find(simd, self, bases));
     }
 
-    /// From the first start after each stop to the next stop or the 3' end, frame by frame.
+    /// From the first start after each stop to the next stop or the 3' end.
     pub fn from_start(&self) -> &[Orf] {
-        &self.from_start
+        &self.from_start[..self.count]
     }
 
     /// For each frame, from the 5' end to the first stop or the 3' end.
@@ -78,29 +83,39 @@ impl Frames {
 
     /// The length of the longest ORF with both a start and a stop, or 0.
     pub fn longest_complete(&self) -> u32 {
-        let lengths = self
-            .from_start
-            .iter()
-            .map(|orf| orf.length() * u32::from(orf.has_stop));
-        lengths.max().unwrap_or(0)
+        self.longest_complete
+    }
+
+    /// The longest ORF with a start, the first of equals; an empty one if there is none.
+    pub fn longest_from_start(&self) -> Orf {
+        self.longest_from_start
     }
 
     /// The length of the longest ORF of any kind.
     pub fn longest(&self) -> u32 {
-        let all = self.from_start.iter().chain(&self.leading);
-        all.map(Orf::length).max().unwrap_or(0)
+        let lengths = self.leading.iter().map(Orf::length);
+        lengths.fold(self.longest_from_start.length(), u32::max)
     }
 
     /// The first start codon in the frame of `from`, at or after it and before `end`.
+    #[inline(always)]
     pub fn next_start(&self, from: u32, end: u32) -> Option<u32> {
         first_in_frame(&self.starts, from as usize, end as usize).map(|at| at as u32)
     }
 
     /// The number of start codons before `at`, in any frame.
+    #[inline(always)]
     pub fn starts_before(&self, at: u32) -> u32 {
         let (word, bit) = (at as usize / BLOCK, at as usize % BLOCK);
-        let whole: u32 = self.starts[..word].iter().map(|w| w.count_ones()).sum();
-        whole + (self.starts[word] & ((1 << bit) - 1)).count_ones()
+        let part = self
+            .starts
+            .get(word)
+            .map_or(0, |bits| (bits & ((1 << bit) - 1)).count_ones());
+        self.starts[..word]
+            .iter()
+            .map(|bits| bits.count_ones())
+            .sum::<u32>()
+            + part
     }
 }
 
@@ -121,66 +136,119 @@ fn first_in_frame(words: &[u64], from: usize, end: usize) -> Option<usize> {
     None
 }
 
-#[simd]
-fn find<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) {
-    let (words, length, codons) = (bases.blocks(), bases.len(), bases.codons());
+#[inline(always)]
+fn stop_mask<S: Simd>(codons: u8x64<S>) -> u64 {
+    let [first, second, third] = STOPS;
+    (codons.simd_eq(first) | codons.simd_eq(second) | codons.simd_eq(third)).to_bitmask()
+}
+
+/// Whether some frame of `bases` has no stop in `blocks` whole blocks of 64 bases in a row.
+pub fn has_open_blocks(level: Level, bases: &Bases, blocks: u32) -> bool {
+    dispatch!(level, simd => {
+        let (mut runs, mut found) = ([0; 3], false);
+        for word in 0..bases.len() / BLOCK {
+            let stops = stop_mask(load(simd, bases.codons(), word * BLOCK));
+            let grown = |phase: usize, run: u32| (run + 1) * u32::from(stops & EVERY_THIRD << phase == 0);
+            // A frame's first bit comes one place earlier in each word.
+            runs = [grown(0, runs[1]), grown(1, runs[2]), grown(2, runs[0])];
+            found |= (runs[0] >= blocks) | (runs[1] >= blocks) | (runs[2] >= blocks);
+        }
+        found
+    })
+}
+
+/// Notes where each ORF of any frame starts and where its stop is, in order of position.
+#[inline(always)]
+fn find_events<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) -> usize {
+    let (words, codons) = (bases.blocks(), bases.codons());
     frames.starts.resize(words, 0);
     frames.stops.resize(words, 0);
+    if frames.events.len() < bases.len() + BLOCK {
+        frames.events.resize(bases.len() + BLOCK, 0);
+    }
+    let (mut count, mut carries) = (0, [false; 3]);
     for (word, (starts, stops)) in frames.starts.iter_mut().zip(&mut frames.stops).enumerate() {
         let codons = load(simd, codons, word * BLOCK);
-        *starts = codons.simd_eq(START).to_bitmask();
-        let [first, second, third] = STOPS;
-        *stops =
-            (codons.simd_eq(first) | codons.simd_eq(second) | codons.simd_eq(third)).to_bitmask();
-    }
-    if frames.events.len() < length / 3 + BLOCK {
-        frames.events.resize(length / 3 + BLOCK, 0);
-    }
-    frames.from_start.clear();
-    for frame in 0..3 {
-        let (mut count, mut carry) = (0, false);
-        let mut masks = [0, 1, 2].map(|word| frame_mask(frame, word));
-        for (word, (starts, stops)) in frames.starts.iter().zip(&frames.stops).enumerate() {
-            let (starts, stops) = (starts & masks[0], stops & masks[0]);
-            masks = [masks[1], masks[2], masks[0]];
+        (*starts, *stops) = (codons.simd_eq(START).to_bitmask(), stop_mask(codons));
+        let mut sums = 0;
+        for (phase, carry) in carries.iter_mut().enumerate() {
             // A start's carry runs through the ones up to the next stop: it clears the first
             // start of each ORF and sets the stop that closes it.
-            let (sum, over) = (!stops).overflowing_add(starts);
-            let (sum, over_again) = sum.overflowing_add(u64::from(carry));
-            carry = over | over_again;
-            let mut found = (starts & !sum) | (stops & sum);
-            let mut slot = count;
-            count += found.count_ones() as usize;
-            loop {
-                for event in &mut frames.events[slot..slot + USUAL_EVENTS] {
-                    *event = (word * BLOCK) as u32 + found.trailing_zeros();
-                    found &= found.wrapping_sub(1);
-                }
-                if found == 0 {
-                    break;
-                }
-                slot += USUAL_EVENTS;
-            }
+            let mask = EVERY_THIRD << phase;
+            let sum;
+            (sum, *carry) = (!(*stops & mask)).carrying_add(*starts & mask, *carry);
+            sums |= sum & mask;
         }
-        let first = frame.min(length);
-        let last_codon_end = length - (length - first) % 3;
-        let orf = |start: u32, has_start, stop: Option<u32>| Orf {
+        carries = [carries[1], carries[2], carries[0]];
+        let mut found = (*starts & !sums) | (*stops & sums);
+        let mut slot = count;
+        count += found.count_ones() as usize;
+        loop {
+            for event in &mut frames.events[slot..slot + USUAL_EVENTS] {
+                *event = (word * BLOCK) as u32 + found.trailing_zeros();
+                found &= found.wrapping_sub(1);
+            }
+            if found == 0 {
+                break;
+            }
+            slot += USUAL_EVENTS;
+        }
+    }
+    count
+}
+
+#[simd]
+fn find<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) {
+    let (events, length) = (find_events(simd, frames, bases), bases.len());
+    if frames.from_start.len() < events / 2 + 4 {
+        frames.from_start.resize(events / 2 + 4, Orf::default());
+    }
+    // Within a frame, starts and stops take turns. Each event writes an ORF; only a stop keeps it.
+    let (mut count, mut previous, mut open) = (0, [0; 3], 0u32);
+    for &at in &frames.events[..events] {
+        let frame = at % 3;
+        let start = std::mem::replace(&mut previous[frame as usize], at);
+        frames.from_start[count] = Orf {
             start,
-            end: stop.map_or(last_codon_end as u32, |stop| stop + 3),
-            has_start,
+            end: at + 3,
+            has_start: true,
+            has_stop: true,
+        };
+        count += (open >> frame & 1) as usize;
+        open ^= 1 << frame;
+    }
+    // The longest, and of equals the first, is the largest key.
+    let key = |orf: &Orf| i64::from(orf.length()) << 32 | i64::from(!orf.start);
+    let complete = frames.from_start[..count].iter().map(key).fold(0, larger);
+    let mut longest = complete;
+    for (frame, start) in previous.into_iter().enumerate() {
+        let first = frame.min(length);
+        let end = (length - (length - first) % 3) as u32;
+        let is_open = open >> frame & 1 == 1;
+        frames.from_start[count] = Orf {
+            start,
+            end: end.max(start),
+            has_start: true,
+            has_stop: false,
+        };
+        longest = larger(longest, key(&frames.from_start[count]) * i64::from(is_open));
+        count += usize::from(is_open);
+        let stop = first_in_frame(&frames.stops, first, length);
+        frames.leading[frame] = Orf {
+            start: first as u32,
+            end: stop.map_or(end, |at| at as u32 + 3),
+            has_start: false,
             has_stop: stop.is_some(),
         };
-        let (closed, open) = frames.events[..count].as_chunks();
-        let closed = closed
-            .iter()
-            .map(|&[start, stop]| orf(start, true, Some(stop)));
-        frames.from_start.extend(closed);
-        frames
-            .from_start
-            .extend(open.iter().map(|&start| orf(start, true, None)));
-        let first_stop = first_in_frame(&frames.stops, first, length);
-        frames.leading[frame] = orf(first as u32, false, first_stop.map(|at| at as u32));
     }
+    (frames.count, frames.longest_complete) = (count, (complete >> 32) as u32);
+    let start = if longest > 0 { !(longest as u32) } else { 0 };
+    frames.longest_from_start = Orf {
+        start,
+        end: start + (longest >> 32) as u32,
+        has_start: longest > 0,
+        has_stop: longest > 0 && longest == complete,
+    };
 }
 
 #[cfg(test)]
@@ -219,7 +287,25 @@ mod tests {
                 bases.load(level, letters, false, 0);
                 frames.find(level, &bases);
                 let all = |has_start| [0, 1, 2].map(|f| naive(&text, f, has_start)).concat();
-                assert_eq!(frames.from_start(), all(true));
+                let (mut found, mut expected) = (frames.from_start().to_vec(), all(true));
+                found.sort();
+                expected.sort();
+                assert_eq!(found, expected);
+                let longest = expected.iter().rev().max_by_key(|orf| orf.length());
+                assert_eq!(
+                    frames.longest_from_start(),
+                    longest.copied().unwrap_or_default()
+                );
+                let complete = expected.iter().filter(|orf| orf.has_stop).map(Orf::length);
+                assert_eq!(frames.longest_complete(), complete.max().unwrap_or(0));
+                let is_open = |frame: usize, first: usize| {
+                    let mut places =
+                        (first * BLOCK..(first + 2) * BLOCK).filter(|at| at % 3 == frame);
+                    places.all(|at| !is_stop(bases.codons()[at]))
+                };
+                let mut firsts = 0..(text.len() / BLOCK).saturating_sub(1);
+                let any_open = firsts.any(|first| (0..3).any(|frame| is_open(frame, first)));
+                assert_eq!(has_open_blocks(level, &bases, 2), any_open);
                 assert_eq!(frames.leading().as_slice(), all(false));
                 if let Some(orf) = frames.from_start().first() {
                     let before = text[..orf.start as usize + 2].windows(3);

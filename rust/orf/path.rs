@@ -1,7 +1,10 @@
 //! The best-scoring run of codons that may change frame, as a CDS does at an indel.
 
+use std::ops::Range;
+
 use super::Scan;
 use super::scan::PER_NAT;
+use crate::simd::larger;
 
 /// A little over the cost of an indel where one base in a hundred is one.
 const SHIFT_PENALTY: i32 = (5.5 * PER_NAT) as i32;
@@ -19,18 +22,20 @@ pub struct Path {
 }
 
 impl Path {
-    /// Viterbi's algorithm over a scored strand.
-    pub fn find(&mut self, scan: &Scan) {
-        let best = &mut self.best_ending_at;
+    /// Viterbi's algorithm over the pairs that start in `window` of a scored strand.
+    pub fn find(&mut self, scan: &Scan, window: Range<usize>) {
+        let (best, first) = (&mut self.best_ending_at, window.start);
         best.clear();
         best.extend([0; REACH]);
-        let (mut one, mut two, mut three, mut four) = (0, 0, 0, 0i32);
-        best.extend(scan.pair_scores().map(|score| {
-            let here = score
-                .wrapping_add((two.max(four) - SHIFT_PENALTY).max(three))
-                .max(0);
+        let (mut one, mut two, mut three, mut four) = (0, 0, 0, 0);
+        best.extend(scan.pair_scores(window).map(move |score| {
+            let (score, shifted) = (i64::from(score), i64::from(score - SHIFT_PENALTY));
+            let here = larger(
+                larger(larger(three + score, 0), four + shifted),
+                two + shifted,
+            );
             (one, two, three, four) = (here, one, two, three);
-            here
+            here as i32
         }));
         let top = best.iter().copied().max().unwrap_or(0);
         self.score = top as f32 / PER_NAT;
@@ -39,25 +44,27 @@ impl Path {
             return;
         };
         // A pair's score belongs to its second codon.
-        self.codons.push((at - REACH + 3) as u32);
+        self.codons.push((first + at - REACH + 3) as u32);
         loop {
-            self.codons.push((at - REACH) as u32);
-            let shifted = if best[at - 2] >= best[at - 4] {
-                at - 2
-            } else {
-                at - 4
-            };
-            at = match best[at - 3] {
-                in_frame if best[shifted] - SHIFT_PENALTY > in_frame => shifted,
+            self.codons.push((first + at - REACH) as u32);
+            let shifted = best[at - 2].max(best[at - 4]) - SHIFT_PENALTY;
+            at -= match best[at - 3] {
+                in_frame if shifted > in_frame => 2 + 2 * usize::from(best[at - 4] > best[at - 2]),
                 0 => break,
-                _ => at - 3,
+                _ => 3,
             };
         }
         self.codons.reverse();
     }
 
+    /// The bases from its first codon to its last.
+    pub fn span(&self) -> Range<usize> {
+        let (first, last) = (self.codons.first(), self.codons.last());
+        first.map_or(0, |&at| at as usize)..last.map_or(0, |&at| at as usize + 3)
+    }
+
     /// The stretches between its shifts, as ranges of bases.
-    pub fn runs(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         let runs = self.codons.chunk_by(|before, after| after - before == 3);
         runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 3)
     }
@@ -88,9 +95,9 @@ mod tests {
         let (level, mut scan, mut path) = (crate::simd::level(), Scan::default(), Path::default());
         for letters in random_sequences().iter().filter(|s| s.len() < 30) {
             scan.load(level, Reading::forward(letters), &GeneticCode::default());
-            scan.score(level, &table);
-            path.find(&scan);
-            let scores: Vec<i32> = scan.pair_scores().collect();
+            scan.score(level, &table, usize::MAX);
+            path.find(&scan, 0..100);
+            let scores: Vec<i32> = scan.pair_scores(0..100).collect();
             let best = (0..scores.len())
                 .map(|at| best_from(&scores, at))
                 .fold(0, i32::max);

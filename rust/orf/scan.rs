@@ -5,7 +5,8 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 use fearless_simd_macros::simd;
 
-use super::Frames;
+use super::stretches::STRIDE;
+use super::{Frames, Stretches};
 use crate::error::Result;
 use crate::model_file::ModelFile;
 use crate::sequence::bases::{BLOCK, load};
@@ -18,10 +19,10 @@ pub const PAIRS: usize = CODONS * CODONS;
 /// Scores are integers, so that sums are exact: this many make one nat.
 pub const PER_NAT: f32 = 32.0;
 /// Adenines put back after trimming, since the end of a stop codon looks like a tail.
-pub(super) const RESTORED: usize = 2;
-/// Bases between the points where [`Scan::stretches`] lets a stretch start, end or shift.
-const STRIDE: usize = 24;
-const SHIFT_PENALTY: i32 = 6 * PER_NAT as i32;
+const RESTORED: usize = 2;
+/// An ORF this long is a CDS whatever follows, so scoring ends this far into it.
+const DECISIVE_ORF: u32 = 1000;
+const SCORED_OF_DECISIVE: usize = 600;
 
 /// A sequence and the strand to read it on.
 #[derive(Debug, Clone, Copy)]
@@ -38,6 +39,20 @@ impl<'a> Reading<'a> {
         Self {
             letters,
             reverse: false,
+        }
+    }
+
+    /// The same strand of some of its bases, counted along that strand.
+    pub fn window(self, span: Range<usize>) -> Self {
+        let (length, end) = (self.letters.len(), span.end.max(span.start));
+        let span = if self.reverse {
+            length - end..length - span.start
+        } else {
+            span.start..end
+        };
+        Self {
+            letters: &self.letters[span],
+            ..self
         }
     }
 
@@ -68,24 +83,19 @@ impl PairScores {
     }
 }
 
-/// The best-scoring stretches of a strand, in nats. A stop costs a penalty, as a read error may.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Stretches {
-    /// The best of each frame, from the highest down.
-    pub by_frame: [f32; 3],
-    /// The best that may change frame at a penalty.
-    pub shifting: f32,
-}
-
 /// Reusable buffers. Positions count from the start of the trimmed strand.
 #[derive(Debug, Default)]
 pub struct Scan {
     /// The trimmed strand, with standardised codons.
     pub bases: Bases,
-    /// Its ORFs, after [`Self::find_orfs`].
+    /// Its ORFs, after [`Self::survey`].
     pub frames: Frames,
     /// Bases trimmed from the strand's 5' end.
     pub trimmed: usize,
+    /// How many of its bases are scored; the rest count as 0.
+    pub scored: usize,
+    /// Its best stretches, after [`Self::stretches`].
+    pub stretches: Stretches,
     pairs: Vec<u16>,
     running: Vec<i32>,
 }
@@ -103,20 +113,33 @@ impl Scan {
         self.bases.standardise(code);
     }
 
-    /// Lists the loaded strand's ORFs.
-    pub fn find_orfs(&mut self, level: Level) {
-        self.frames.find(level, &self.bases);
+    /// How many of the bases come from the sequence itself.
+    pub fn core_length(&self) -> usize {
+        self.bases.len() - RESTORED
     }
 
-    /// Sums the loaded strand's codon-pair scores.
-    pub fn score(&mut self, level: Level, scores: &PairScores) {
-        let room = self.bases.codons().len();
+    /// Lists the loaded strand's ORFs and scores it, but for what follows a decisive start.
+    pub fn survey(&mut self, level: Level, scores: &PairScores) {
+        self.frames.find(level, &self.bases);
+        let longest = self.frames.longest_from_start();
+        let enough = match longest.length() >= DECISIVE_ORF {
+            true => longest.start as usize + SCORED_OF_DECISIVE,
+            false => self.bases.len(),
+        };
+        self.score(level, scores, enough);
+    }
+
+    /// Sums the codon-pair scores of the loaded strand's first `length` bases.
+    pub fn score(&mut self, level: Level, scores: &PairScores, length: usize) {
+        self.scored = length.min(self.bases.len());
+        let room = (self.scored.div_ceil(BLOCK) + 1) * BLOCK;
         if self.pairs.len() < room {
             self.pairs.resize(room, 0);
             self.running.resize(room + 3, 0);
         }
-        dispatch!(level, simd => index_pairs(simd, self.bases.codons(), &mut self.pairs));
-        let (pairs, _) = self.pairs[..self.bases.len().next_multiple_of(STRIDE)].as_chunks::<12>();
+        let codons = &self.bases.codons()[..room];
+        dispatch!(level, simd => index_pairs(simd, codons, &mut self.pairs));
+        let (pairs, _) = self.pairs[..self.scored.next_multiple_of(STRIDE)].as_chunks::<12>();
         let (running, _) = self.running[3..].as_chunks_mut::<12>();
         let mut sums = [0i32; 3];
         for (pairs, running) in pairs.iter().zip(running) {
@@ -128,23 +151,24 @@ impl Scan {
         }
     }
 
-    /// The index of the codon pair that starts at each base, after [`Self::score`].
+    /// The index of the codon pair that starts at each scored base.
     pub fn pairs(&self) -> &[u16] {
-        &self.pairs[..self.bases.len()]
+        &self.pairs[..self.scored]
     }
 
-    /// The score of each of those pairs, in the table's own units.
+    /// The scores of those pairs that start in `span`, in the table's own units.
     #[inline]
-    pub fn pair_scores(&self) -> impl ExactSizeIterator<Item = i32> {
-        let before = self.running[..self.bases.len()].iter();
+    pub fn pair_scores(&self, span: Range<usize>) -> impl ExactSizeIterator<Item = i32> {
+        let before = self.running[span.start..span.end.min(self.scored)].iter();
+        let after = &self.running[span.start + 3..];
         before
-            .zip(&self.running[3..])
+            .zip(after)
             .map(|(before, after)| after.wrapping_sub(*before))
     }
 
     /// The score in nats of the codons of `span`, in the frame of its start, but for the first.
     ///
-    /// The span is whole codons, and may pass the strand's end by two bases.
+    /// The span is whole codons.
     #[inline]
     pub fn coding(&self, span: Range<usize>) -> f32 {
         self.raw_coding(span) as f32 / PER_NAT
@@ -153,36 +177,15 @@ impl Scan {
     /// [`Self::coding`] in the table's own units.
     #[inline]
     pub fn raw_coding(&self, span: Range<usize>) -> i32 {
+        let frame_end = self.scored.next_multiple_of(3) + span.start % 3;
         let last = span.end.max(span.start + 3) - 3;
-        self.running[last].wrapping_sub(self.running[span.start])
+        self.running[last.min(frame_end)].wrapping_sub(self.running[span.start.min(frame_end)])
     }
 
-    /// The best stretches, found on a coarse grid for speed.
-    pub fn stretches(&self) -> Stretches {
-        let (mut within, mut best, mut across, mut best_across) = ([0; 3], [0; 3], [0; 3], 0);
-        let mut before = [0; 3];
-        let points = self.running[STRIDE..].chunks(STRIDE);
-        for point in points.take(self.bases.len().div_ceil(STRIDE)) {
-            let entry = (across[0].max(across[1]).max(across[2]) - SHIFT_PENALTY).max(0);
-            for frame in 0..3 {
-                let gain = point[frame].wrapping_sub(before[frame]);
-                before[frame] = point[frame];
-                within[frame] = gain.wrapping_add(within[frame]).max(0);
-                best[frame] = best[frame].max(within[frame]);
-                across[frame] = gain.wrapping_add(across[frame].max(entry)).max(0);
-                best_across = best_across.max(across[frame]);
-            }
-        }
-        let (low, high) = (best[0].min(best[1]), best[0].max(best[1]));
-        let sorted = [
-            high.max(best[2]),
-            best[2].clamp(low, high),
-            low.min(best[2]),
-        ];
-        Stretches {
-            by_frame: sorted.map(|score| score as f32 / PER_NAT),
-            shifting: best_across as f32 / PER_NAT,
-        }
+    /// The best stretches of the scored bases.
+    pub fn stretches(&mut self, level: Level) -> &Stretches {
+        self.stretches.find(level, &self.running, self.scored);
+        &self.stretches
     }
 }
 
@@ -219,7 +222,7 @@ mod tests {
                     reverse: random.bool(),
                 };
                 scan.load(level, reading, &GeneticCode::default());
-                scan.score(level, &scores);
+                scan.score(level, &scores, usize::MAX);
                 let codon = |at: usize| usize::from(scan.bases.codons()[at]);
                 let sum = |starts: Range<usize>| {
                     let score = |at| f32::from(table[codon(at) * CODONS + codon(at + 3)]);
@@ -234,8 +237,8 @@ mod tests {
                 let best = spans
                     .flat_map(|(a, b)| [0, 1, 2].map(|frame| sum(a * STRIDE + frame..b * STRIDE)))
                     .fold(0.0, f32::max);
-                assert_eq!(scan.stretches().by_frame[0], best);
-                assert!(scan.stretches().shifting >= best);
+                assert_eq!(scan.stretches(level).by_frame[0], best);
+                assert!(scan.stretches.shifting >= best);
             }
         }
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::strand::is_clear;
 use super::{Model, Reader, Strands};
-use crate::orf::{LocatedOrf, Reading};
+use crate::orf::{LocatedOrf, Reading, has_open_blocks};
 use crate::sequence::{GeneticCode, Record};
 
-/// In an oriented input, only an ORF this long earns the other strand a score.
-const LONG_ORF: u32 = 450;
+/// In an oriented input, the other strand is scored only if this many blocks of 64 lack a stop.
+const LONG_ORF_BLOCKS: u32 = 7;
 
 /// The verdict on a record.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,6 +52,11 @@ impl Call {
         reverse: false,
         orf: None,
     };
+
+    fn doubt(&mut self, codes_in_reverse: bool) {
+        self.codes_in_reverse = codes_in_reverse;
+        self.confident &= !codes_in_reverse;
+    }
 }
 
 /// A model and the user's settings.
@@ -94,7 +100,10 @@ impl Predictor {
         indices.retain(|&index| match (strands(index), calls[index].label) {
             (Strands::Both, _) => true,
             (Strands::Forward, _) | (_, Label::Coding) => false,
-            (Strands::Oriented, _) => has_long_orf(&mut reader, forward(index).flipped()),
+            (Strands::Oriented, _) => {
+                calls[index].doubt(has_long_coding_orf(&mut reader, forward(index).flipped()));
+                false
+            }
             (Strands::Unproven | Strands::Auto, _) => true,
         });
         let readings: Vec<_> = indices
@@ -104,8 +113,7 @@ impl Predictor {
         for (&index, other) in indices.iter().zip(self.score(&mut reader, &readings)) {
             let call = &mut calls[index];
             if strands(index) != Strands::Both {
-                call.codes_in_reverse = other.probability >= self.model.threshold;
-                call.confident &= !call.codes_in_reverse;
+                call.doubt(other.probability >= self.model.threshold);
                 continue;
             }
             // The back of a CDS often looks coding too, and then the better ORF decides.
@@ -171,10 +179,10 @@ fn rounded(probability: f32) -> f32 {
     (f64::from((f64::from(probability) * 1e6 + 0.5) as i32) / 1e6) as f32
 }
 
-fn has_long_orf(reader: &mut Reader, reading: Reading) -> bool {
-    reading.letters.len() >= LONG_ORF as usize && {
+fn has_long_coding_orf(reader: &mut Reader, reading: Reading) -> bool {
+    reading.letters.len() >= 64 * LONG_ORF_BLOCKS as usize && {
         reader.scan.load(reader.level, reading, reader.code);
-        reader.scan.find_orfs(reader.level);
-        reader.scan.frames.longest() >= LONG_ORF
+        has_open_blocks(reader.level, &reader.scan.bases, LONG_ORF_BLOCKS)
+            && is_clear(reader.evidence(reading), 0.0)
     }
 }

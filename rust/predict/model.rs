@@ -1,14 +1,15 @@
 //! A model: the ORF finder that all share, a method of its own, and its cutoffs.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::forest::Forest;
 use super::rnacon::Rnacon;
 use super::universal::Universal;
 use crate::error::{Error, Result};
-use crate::features::close::CloseLook;
+use crate::features::close::{self, CloseLook, Strand};
 use crate::features::kmers::Composition;
 use crate::features::paper::PaperFeatures;
+use crate::features::quick;
 use crate::model_file::{ModelFile, damaged};
 use crate::orf::{Choice, Finder, Reading, Scan};
 use crate::sequence::GeneticCode;
@@ -49,17 +50,43 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Loads and scores a strand, without looking for ORFs.
+    /// Loads and scores all of a strand, without looking for ORFs.
     pub fn score(&mut self, reading: Reading) {
         self.scan.load(self.level, reading, self.code);
-        self.scan.score(self.level, &self.finder.pairs);
+        self.scan.score(self.level, &self.finder.pairs, usize::MAX);
+    }
+
+    /// The score in nats of a strand's best stretch.
+    pub fn evidence(&mut self, reading: Reading) -> f32 {
+        self.score(reading);
+        self.scan.stretches(self.level).shifting
     }
 
     /// Loads and scores a strand, and chooses its ORF.
     pub fn read(&mut self, reading: Reading) {
-        self.score(reading);
-        self.scan.find_orfs(self.level);
-        self.choices = dispatch!(self.level, _ => self.finder.likeliest(&self.scan));
+        self.scan.load(self.level, reading, self.code);
+        self.scan.survey(self.level, &self.finder.pairs);
+        self.choices = self.finder.likeliest(self.level, &self.scan);
+    }
+
+    /// The `universal` method's quick features of the strand last read.
+    pub fn quick_features(&mut self) -> [f32; quick::WIDTH] {
+        self.scan.stretches(self.level);
+        quick::of(&self.scan, self.choices)
+    }
+
+    /// Its features but the network's, of `reading`, which was last read. Also fills the tokens.
+    pub fn close_features(&mut self, reading: Reading) -> [f32; close::WIDTH] {
+        let mut row = [0.0; close::WIDTH];
+        let (first, rest) = row.split_at_mut(quick::WIDTH);
+        first.copy_from_slice(&self.quick_features());
+        let strand = Strand {
+            reading,
+            scan: &self.scan,
+            choices: self.choices,
+        };
+        rest.copy_from_slice(&self.close.at(self.level, strand, self.finder, self.code));
+        row
     }
 }
 

@@ -59,7 +59,7 @@ impl Strands {
 }
 
 /// Whether the strand that scores `this` clearly codes, rather than the one that scores `other`.
-fn is_clear(this: f32, other: f32) -> bool {
+pub(super) fn is_clear(this: f32, other: f32) -> bool {
     this >= CLEAR_SCORE && this >= other + CLEAR_MARGIN
 }
 
@@ -98,10 +98,7 @@ pub(super) fn survey(head: &mut Head, reader: &mut Reader) -> Option<(Strands, N
     head.read(|batch| {
         batch.iter().all(|record| {
             let forward = Reading::forward(record.letters);
-            let [forward, reverse] = [forward, forward.flipped()].map(|reading| {
-                reader.score(reading);
-                reader.scan.stretches().shifting
-            });
+            let [forward, reverse] = [forward, forward.flipped()].map(|r| reader.evidence(r));
             seen.records += 1;
             seen.forward += usize::from(is_clear(forward, reverse));
             seen.reverse += usize::from(is_clear(reverse, forward));

@@ -3,7 +3,7 @@
 use super::{Reader, universal};
 use crate::error::Result;
 use crate::features::{close, quick};
-use crate::orf::finder::{MEASURES, SITE_VALUES, SITES, for_each_candidate};
+use crate::orf::candidates::{Candidates, MEASURES, SITE_VALUES, SITES};
 use crate::orf::scan::{PAIRS, PairScores};
 use crate::orf::{Finder, LocatedOrf, Reading, Scan};
 use crate::output::{Column, Piece};
@@ -15,19 +15,22 @@ fn numbered(prefix: &str, count: usize) -> impl Iterator<Item = String> {
     (0..count).map(move |index| format!("{prefix}{index}"))
 }
 
-/// Shows `visit` each record's forward strand, scored and with its ORFs listed.
+/// Shows `visit` each record's forward strand, surveyed and, if `whole`, scored to its end.
 fn scan_each(
     batch: &Batch,
     scores: &PairScores,
     code: &GeneticCode,
+    whole: bool,
     mut visit: impl FnMut(Reading, &Scan),
 ) {
     let (level, mut scan) = (crate::simd::level(), Scan::default());
     for record in batch.iter() {
         let reading = Reading::forward(record.letters);
         scan.load(level, reading, code);
-        scan.score(level, scores);
-        scan.find_orfs(level);
+        scan.survey(level, scores);
+        if whole {
+            scan.score(level, scores, usize::MAX);
+        }
         visit(reading, &scan);
     }
 }
@@ -43,21 +46,23 @@ impl Task for PairCountTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
         let mut counts = vec![0u32; 2 * PAIRS];
         let (in_orfs, anywhere) = counts.split_at_mut(PAIRS);
-        scan_each(batch, &PairScores::new(&[0; PAIRS]), &self.0, |_, scan| {
-            let longest = scan
-                .frames
-                .from_start()
-                .iter()
-                .max_by_key(|orf| orf.length());
-            if let Some(sense) = longest.map(|orf| orf.sense()) {
-                for &pair in scan.pairs()[sense.start..sense.end - 3].iter().step_by(3) {
-                    in_orfs[usize::from(pair)] += 1;
+        scan_each(
+            batch,
+            &PairScores::new(&[0; PAIRS]),
+            &self.0,
+            true,
+            |_, scan| {
+                let sense = scan.frames.longest_from_start().sense();
+                if !sense.is_empty() {
+                    for &pair in scan.pairs()[sense.start..sense.end - 3].iter().step_by(3) {
+                        in_orfs[usize::from(pair)] += 1;
+                    }
                 }
-            }
-            for &pair in scan.pairs() {
-                anywhere[usize::from(pair)] += 1;
-            }
-        });
+                for &pair in scan.pairs() {
+                    anywhere[usize::from(pair)] += 1;
+                }
+            },
+        );
         let counts = counts.into_iter().map(|count| count as f32).collect();
         Ok(Piece::of(2, vec![Column::Matrix(counts, PAIRS)]))
     }
@@ -81,9 +86,9 @@ impl Task for CandidateTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
         const WIDTH: usize = 3 + MEASURES + SITES * SITE_VALUES;
         let (mut ids, mut rows, mut records) = (Vec::new(), Vec::new(), batch.iter());
-        scan_each(batch, &self.0, &self.1, |reading, scan| {
+        scan_each(batch, &self.0, &self.1, false, |reading, scan| {
             let id = records.next().map(|record| record.id()).unwrap_or_default();
-            for_each_candidate(scan, |candidate| {
+            for candidate in Candidates::of(scan) {
                 let orf = LocatedOrf::new(candidate.orf, scan.trimmed, reading, &self.1);
                 let mut sites = [0.0; SITES * SITE_VALUES];
                 for (site, &base) in candidate.context.iter().flatten().enumerate() {
@@ -93,7 +98,7 @@ impl Task for CandidateTask {
                 rows.extend([orf.span.start + 1, orf.span.end].map(|at| at as f32));
                 rows.push(f32::from(orf.has_start));
                 rows.extend(candidate.measures.into_iter().chain(sites));
-            });
+            }
         });
         let columns = vec![
             Column::Text(ids.iter().collect()),
@@ -133,19 +138,24 @@ impl Task for UniversalFeatureTask {
         let mut reader = Reader::new(&self.finder, &self.code);
         let (mut rows, mut tokens) = (Vec::new(), Vec::new());
         for record in batch.iter() {
-            reader.read(Reading::forward(record.letters));
+            let reading = Reading::forward(record.letters);
+            reader.read(reading);
             if self.close {
-                rows.extend(reader.close.at(reader.level, &reader.scan, reader.choices));
-                tokens.extend(reader.close.sizes.map(|size| size as u16));
+                rows.extend(reader.close_features(reading));
+                tokens.extend(
+                    reader
+                        .close
+                        .sizes
+                        .iter()
+                        .flat_map(|&size| (size as u16).to_le_bytes()),
+                );
                 tokens.extend_from_slice(&reader.close.tokens);
             } else {
-                rows.extend(quick::of(&reader.scan, reader.choices));
+                rows.extend(reader.quick_features());
             }
         }
         let mut piece = Piece::of(batch.len(), vec![Column::Matrix(rows, self.width())]);
-        piece
-            .streams
-            .push(("tokens", bytemuck::cast_slice(&tokens).to_vec()));
+        piece.streams.push(("tokens", tokens));
         Ok(piece)
     }
 }
@@ -156,11 +166,15 @@ pub fn examples(piece: &Piece) -> Vec<Example<'_>> {
     else {
         return Vec::new();
     };
-    let mut rest: &[u16] = bytemuck::try_cast_slice(bytes).unwrap_or_default();
+    let mut rest = bytes.as_slice();
     let example = |numbers| {
-        let sizes = rest.first_chunk::<PARTS>()?.map(usize::from);
-        let tokens = rest.split_off(..PARTS + sizes.iter().sum::<usize>())?;
-        Some(Example::new(numbers, &tokens[PARTS..], sizes))
+        let sizes: [u16; PARTS] = bytemuck::pod_read_unaligned(rest.split_off(..2 * PARTS)?);
+        let sizes = sizes.map(|size| usize::from(u16::from_le(size)));
+        Some(Example::new(
+            numbers,
+            rest.split_off(..sizes.iter().sum())?,
+            sizes,
+        ))
     };
     rows.as_chunks().0.iter().map_while(example).collect()
 }

@@ -42,15 +42,15 @@ impl Method for Universal {
         features().map(|(name, _)| name.into()).collect()
     }
 
-    fn describe(&self, reader: &mut Reader, _: Reading, row: &mut Vec<f32>) {
-        let numbers = reader.close.at(reader.level, &reader.scan, reader.choices);
+    fn describe(&self, reader: &mut Reader, reading: Reading, row: &mut Vec<f32>) {
+        let numbers = reader.close_features(reading);
         let example = Example::new(&numbers, &reader.close.tokens, reader.close.sizes);
         row.extend(numbers);
         row.push(self.network.score(reader.level, &example));
     }
 
     fn note(&self, reader: &mut Reader, _: Reading, rows: &mut Vec<f32>) {
-        rows.extend(quick::of(&reader.scan, reader.choices));
+        rows.extend(reader.quick_features());
     }
 
     fn probabilities(&self, reader: &mut Reader, readings: &[Reading], rows: &[f32]) -> Vec<f32> {

@@ -1,7 +1,7 @@
 //! A small network that reads codons in context, and gives the trees one strong feature.
 //!
 //! A convolution over each region's codons is a few table look-ups. Its pooled channels, pooled
-//! bags of other tokens, and plain numbers feed one hidden layer. Sums run down vector lanes and
+//! trinucleotides of three stretches, and plain numbers feed one hidden layer. Sums run down vector lanes and
 //! never fuse, so every instruction set gives the same bits.
 
 use std::ops::Range;
@@ -11,24 +11,23 @@ use fearless_simd_macros::simd;
 
 use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
-use crate::orf::scan::{CODONS, PAIRS};
+use crate::orf::scan::CODONS;
+use crate::simd::total;
 
 /// Runs of codons that the convolution reads.
 pub const REGIONS: usize = 3;
-/// Unordered sets of tokens.
-pub const BAGS: usize = 4;
+/// Stretches of which only the trinucleotide composition counts.
+pub const BAGS: usize = 3;
 /// The regions, then the bags.
 pub const PARTS: usize = REGIONS + BAGS;
-/// The tokens that bags may hold.
-pub const VOCABULARY: usize = 3 * PAIRS + 16 * CODONS;
 /// The plain numbers.
 pub const NUMBERS: usize = 48;
 
 pub(super) const LANES: usize = 16;
 /// Codons in the convolution's window.
-pub(super) const TAPS: usize = 6;
+pub const TAPS: usize = 8;
 /// Sizes in rows of [`LANES`].
-pub(super) const CHANNELS: usize = 4;
+pub(super) const CHANNELS: usize = 2;
 pub(super) const HIDDEN: usize = 4;
 pub(super) const NUMBER_ROWS: usize = NUMBERS / LANES;
 pub(super) const INPUTS: usize = REGIONS * CHANNELS + BAGS + NUMBER_ROWS;
@@ -38,7 +37,7 @@ const fn after(before: Range<usize>, rows: usize) -> Range<usize> {
 }
 /// Where each kind of parameter lies, in rows.
 pub(super) const FILTERS: Range<usize> = 0..TAPS * CODONS * CHANNELS;
-pub(super) const EMBEDDINGS: Range<usize> = after(FILTERS, VOCABULARY);
+pub(super) const EMBEDDINGS: Range<usize> = after(FILTERS, BAGS * CODONS);
 pub(super) const LAYER: Range<usize> = after(EMBEDDINGS, INPUTS * LANES * HIDDEN);
 pub(super) const CENTRES: Range<usize> = after(LAYER, CHANNELS);
 pub(super) const BIASES: Range<usize> = after(CENTRES, HIDDEN);
@@ -69,13 +68,13 @@ impl Row {
 pub struct Example<'a> {
     /// The plain numbers.
     pub numbers: &'a [f32; NUMBERS],
-    /// Each region's codons, then each bag's tokens.
-    pub parts: [&'a [u16]; PARTS],
+    /// Each region's codons, then the codon code at each base of each bag.
+    pub parts: [&'a [u8]; PARTS],
 }
 
 impl<'a> Example<'a> {
     /// Cuts `tokens` into parts of these sizes.
-    pub fn new(numbers: &'a [f32; NUMBERS], mut tokens: &'a [u16], sizes: [usize; PARTS]) -> Self {
+    pub fn new(numbers: &'a [f32; NUMBERS], mut tokens: &'a [u8], sizes: [usize; PARTS]) -> Self {
         let parts = sizes.map(|size| tokens.split_off(..size).unwrap_or_default());
         Self { numbers, parts }
     }
@@ -130,8 +129,14 @@ pub(super) fn squashed<S: Simd>(simd: S, numbers: &[f32; LANES]) -> f32x16<S> {
 
 /// The first of the rows of the filter for `codon` at `tap`.
 #[inline(always)]
-pub(super) fn filter(tap: usize, codon: u16) -> usize {
+pub(super) fn filter(tap: usize, codon: u8) -> usize {
     (tap * CODONS + usize::from(codon).min(CODONS - 1)) * CHANNELS
+}
+
+/// The row of a bag's embedding for `codon`.
+#[inline(always)]
+pub(super) fn embedding(bag: usize, codon: u8) -> usize {
+    bag * CODONS + usize::from(codon).min(CODONS - 1)
 }
 
 /// The hidden layer's inputs. `remember` is shown each window's channels, for training.
@@ -174,11 +179,11 @@ pub(super) fn gather_inputs<S: Simd>(
         let ((fours, rest), mut sums) = (tokens.as_chunks::<4>(), [zero; 4]);
         for four in fours {
             for (sum, &token) in sums.iter_mut().zip(four) {
-                *sum += embeddings[usize::from(token)].get(simd);
+                *sum += embeddings[embedding(bag, token)].get(simd);
             }
         }
         for &token in rest {
-            sums[0] += embeddings[usize::from(token)].get(simd);
+            sums[0] += embeddings[embedding(bag, token)].get(simd);
         }
         let sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
         inputs[REGIONS * CHANNELS + bag] = sum * pooling(tokens.len());
@@ -218,13 +223,4 @@ pub(super) fn output<S: Simd>(simd: S, rows: &[Row], hidden: &[f32x16<S>; HIDDEN
         lanes += unit * weight.get(simd);
     }
     total(lanes)
-}
-
-/// The sum of the lanes, in one fixed order.
-#[inline(always)]
-pub(super) fn total<S: Simd>(lanes: f32x16<S>) -> f32 {
-    let (low, high) = lanes.split();
-    let (low, high) = (low + high).split();
-    let [a, b, c, d] = (low + high).to_array();
-    (a + c) + (b + d)
 }

@@ -7,17 +7,23 @@ use fearless_simd_macros::simd;
 
 use super::logistic;
 use super::network::*;
+use crate::simd::total;
 
 const BATCH: usize = 128;
 const MOMENTUM: f32 = 0.9;
 const SQUARE_MOMENTUM: f32 = 0.995;
+/// For each kind of parameter, its rate of learning and its weight decay.
+const KINDS: [(Range<usize>, f32, f32); 4] = [
+    (FILTERS, 0.008, 0.3),
+    (EMBEDDINGS, 0.004, 0.1),
+    (LAYER, 0.004, 0.25),
+    (CENTRES.start..OUTPUT.end, 0.001, 0.0),
+];
+/// Hiding a whole part now and then keeps the network from leaning on any one.
+const HIDING: f32 = 0.05;
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
-/// An example, whether it codes, and how much it counts.
-pub type Lesson<'a> = (Example<'a>, bool, f32);
+/// An example, and whether it codes.
+pub type Lesson<'a> = (Example<'a>, bool);
 
 /// A network in training.
 pub struct Trainer {
@@ -27,9 +33,6 @@ pub struct Trainer {
     squares: Vec<Row>,
     random: fastrand::Rng,
     steps: i32,
-    /// For each kind of parameter, its rate of learning and its weight decay.
-    kinds: [(Range<usize>, f32, f32); 4],
-    drop_part: [f32; PARTS],
 }
 
 impl Trainer {
@@ -48,7 +51,7 @@ impl Trainer {
             }
         }
         // The mean of a rectified sum of those random filters.
-        rows[CENTRES].fill(Row([0.14; LANES]));
+        rows[CENTRES].fill(Row([0.16; LANES]));
         dispatch!(level, simd => standardise(simd, &mut rows, sample));
         let zeros = vec![Row::default(); ROWS];
         Self {
@@ -58,15 +61,6 @@ impl Trainer {
             squares: zeros,
             random,
             steps: 0,
-            kinds: [
-                (FILTERS, knob("LF", 0.008), knob("DF", 0.02)),
-                (EMBEDDINGS, knob("LE", 0.002), knob("DE", 0.3)),
-                (LAYER, knob("LL", 0.002), knob("DL", 0.05)),
-                (CENTRES.start..OUTPUT.end, 0.001, 0.0),
-            ],
-            drop_part: std::array::from_fn(|p| {
-                knob(&format!("P{p}"), if p < REGIONS { 0.1 } else { 0.3 })
-            }),
         }
     }
 
@@ -101,17 +95,16 @@ fn standardise<S: Simd>(simd: S, rows: &mut [Row], sample: &[[f32; NUMBERS]]) {
 fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[Lesson]) {
     let (rows, gradient) = (&trainer.network.0, &mut trainer.gradient);
     let (zero, mut windows) = (f32x16::splat(simd, 0.0), Vec::new());
-    for &(mut example, is_coding, weight) in batch {
-        // Hiding whole parts at random keeps the network from leaning on any one.
-        for (part, chance) in example.parts.iter_mut().zip(trainer.drop_part) {
-            if trainer.random.f32() < chance {
+    for &(mut example, is_coding) in batch {
+        for part in &mut example.parts {
+            if trainer.random.f32() < HIDING {
                 *part = &[];
             }
         }
         windows.clear();
         let inputs = gather_inputs(simd, rows, &example, |channels| windows.push(*channels));
         let hidden = hidden_layer(simd, rows, &inputs);
-        let error = weight * (logistic(output(simd, rows, &hidden)) - f32::from(is_coding));
+        let error = logistic(output(simd, rows, &hidden)) - f32::from(is_coding);
 
         let mut at_hidden = [zero; HIDDEN];
         for (unit, slope) in at_hidden.iter_mut().enumerate() {
@@ -154,7 +147,7 @@ fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[Lesson]) {
         for (bag, tokens) in example.parts[REGIONS..].iter().enumerate() {
             let slope = at_inputs[REGIONS * CHANNELS + bag].get(simd) * pooling(tokens.len());
             for &token in *tokens {
-                gradient[EMBEDDINGS.start + usize::from(token)].add(simd, slope);
+                gradient[EMBEDDINGS.start + embedding(bag, token)].add(simd, slope);
             }
         }
     }
@@ -163,7 +156,7 @@ fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[Lesson]) {
 #[simd]
 fn step<S: Simd>(simd: S, trainer: &mut Trainer, pace: f32) {
     let warm_up = (1.0 - SQUARE_MOMENTUM.powi(trainer.steps)).sqrt();
-    for (kind, rate, decay) in trainer.kinds.clone() {
+    for (kind, rate, decay) in KINDS {
         let rate = rate * pace * warm_up;
         for at in kind {
             let slope = std::mem::take(&mut trainer.gradient[at]).get(simd);

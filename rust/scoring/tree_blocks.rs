@@ -1,30 +1,34 @@
-//! Scores trees across records: features become one-byte bins, and every node is evaluated for
-//! 64 records a vector, from the leaves up, with no branch.
+//! Scores trees across records, one bit a record.
+//!
+//! Each distinct split becomes a mask of the records that go right. Each bit of a tree's leaf
+//! number is then a circuit of bitwise selections, from the leaves up, with no branch.
 
-use fearless_simd::{Level, dispatch, f32x16, i8x64, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, i8x64, mask8x64, prelude::*, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use super::Trees;
 
-const LANES: usize = 64;
-/// A slot holds a leaf number for each record. The first slots are constants; the rest, a stack.
+const WORD: usize = 64;
+const WORDS: usize = 8;
+/// The first two slots are all zeros and all ones; the rest are a stack.
 const SLOTS: usize = 256;
-const MOST_LEAF_VALUES: usize = 128;
+const CONSTANTS: usize = 2;
+const MOST_LEAF_VALUES: usize = 256;
 const GROUP: usize = 16;
 
 /// A feature's distinct thresholds in order, filled up with infinity, and the last of each group.
 #[derive(Debug)]
 struct Cuts {
     feature: usize,
+    count: usize,
     groups: [[f32; GROUP]; GROUP],
     group_ends: [f32; GROUP],
 }
 
-/// `into = if bin > threshold { right } else { left }`, on slots.
+/// `into = if split { right } else { left }`, on slots.
 #[derive(Debug, Clone, Copy)]
 struct Step {
-    cuts: u16,
-    threshold: i8,
+    split: u16,
     left: u8,
     right: u8,
     into: u8,
@@ -32,8 +36,8 @@ struct Step {
 
 #[derive(Debug)]
 struct Tree {
-    steps: Vec<Step>,
-    result: u8,
+    /// For each bit of the leaf number, its steps. The last step's result is the bit.
+    circuits: Vec<Vec<Step>>,
     values: Vec<f32>,
 }
 
@@ -46,7 +50,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// `None` for trees that do not fit in bytes, or that have several outputs.
+    /// `None` for trees with several outputs, or with more thresholds or leaves than fit a byte.
     pub fn compile(source: &Trees) -> Option<Self> {
         let [base] = source.base[..] else { return None };
         let mut thresholds = vec![Vec::new(); source.width];
@@ -57,15 +61,16 @@ impl Program {
                 (known.len() < GROUP * GROUP - 1).then(|| known.insert(place, node.threshold))?;
             }
         }
-        let (mut cuts, mut place_of) = (Vec::new(), Vec::new());
+        let (mut cuts, mut first_split) = (Vec::new(), vec![0]);
         for (feature, sorted) in thresholds.iter().enumerate() {
-            place_of.push(cuts.len() as u16);
+            first_split.push(first_split[feature] + sorted.len());
             if !sorted.is_empty() {
                 let mut groups = [[f32::INFINITY; GROUP]; GROUP];
                 groups.as_flattened_mut()[..sorted.len()].copy_from_slice(sorted);
-                let group_ends = groups.map(|group| group[GROUP - 1]);
+                let (count, group_ends) = (sorted.len(), groups.map(|group| group[GROUP - 1]));
                 cuts.push(Cuts {
                     feature,
+                    count,
                     groups,
                     group_ends,
                 });
@@ -73,65 +78,79 @@ impl Program {
         }
         let mut trees = Vec::new();
         for range in &source.trees {
-            let (mut steps, mut values, mut stack) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut parts, mut values) = (Vec::new(), Vec::new());
             for node in source.nodes[range.clone()].iter().rev() {
-                let slot = if let Ok(feature) = usize::try_from(node.feature) {
-                    let (left, right) = (stack.pop()?, stack.pop()?);
-                    let into = u8::try_from(MOST_LEAF_VALUES + stack.len()).ok()?;
-                    let bin = thresholds[feature].partition_point(|&cut| cut < node.threshold);
-                    let (cuts, threshold) = (place_of[feature], signed(bin));
+                parts.push(if let Ok(feature) = usize::try_from(node.feature) {
+                    let cut = thresholds[feature].partition_point(|&cut| cut < node.threshold);
+                    Part::Split(u16::try_from(first_split[feature] + cut).ok()?)
+                } else {
+                    let value = source.values[node.next as usize];
+                    let known = values.iter().position(|&known| known == value);
+                    values.extend(known.is_none().then_some(value));
+                    Part::Leaf(u8::try_from(known.unwrap_or(values.len() - 1)).ok()?)
+                });
+            }
+            let bits = 0..values.len().next_power_of_two().ilog2();
+            let circuits = bits
+                .map(|bit| circuit(&parts, bit))
+                .collect::<Option<_>>()?;
+            trees.push(Tree { circuits, values });
+        }
+        Some(Self {
+            cuts,
+            trees,
+            base,
+            width: source.width,
+        })
+    }
+
+    pub fn sums(&self, level: Level, rows: &[f32]) -> Vec<f32> {
+        let mut sums = Vec::with_capacity(rows.len() / self.width);
+        for rows in rows.chunks(2 * WORDS * WORD * self.width) {
+            if rows.len() <= WORDS * WORD * self.width {
+                dispatch!(level, simd => score_block::<_, 1>(simd, self, rows, &mut sums));
+            } else {
+                dispatch!(level, simd => score_block::<_, 2>(simd, self, rows, &mut sums));
+            }
+        }
+        sums
+    }
+}
+
+enum Part {
+    Split(u16),
+    Leaf(u8),
+}
+
+/// The steps for one bit of the leaf number, from a tree in reverse preorder.
+fn circuit(parts: &[Part], bit: u32) -> Option<Vec<Step>> {
+    let (mut steps, mut stack) = (Vec::new(), Vec::new());
+    for part in parts {
+        let slot = match *part {
+            Part::Leaf(number) => number >> bit & 1,
+            Part::Split(split) => match (stack.pop()?, stack.pop()?) {
+                (left, right) if left == right => left,
+                (left, right) => {
+                    let into = u8::try_from(CONSTANTS + stack.len()).ok()?;
                     steps.push(Step {
-                        cuts,
-                        threshold,
+                        split,
                         left,
                         right,
                         into,
                     });
                     into
-                } else {
-                    let value = source.values[node.next as usize];
-                    let known = values.iter().position(|&known| known == value);
-                    let slot = known.unwrap_or_else(|| {
-                        values.push(value);
-                        values.len() - 1
-                    });
-                    (slot < MOST_LEAF_VALUES).then_some(slot as u8)?
-                };
-                stack.push(slot);
-            }
-            values.resize(values.len().next_multiple_of(GROUP), 0.0);
-            let result = stack.pop()?;
-            trees.push(Tree {
-                steps,
-                result,
-                values,
-            });
-        }
-        let width = source.width;
-        Some(Self {
-            cuts,
-            trees,
-            base,
-            width,
-        })
+                }
+            },
+        };
+        stack.push(slot);
     }
+    Some(steps)
+}
 
-    pub fn sums(&self, level: Level, rows: &[f32]) -> Vec<f32> {
-        let count = rows.len() / self.width;
-        let mut sums = Vec::with_capacity(count + 4 * LANES);
-        while sums.len() < count {
-            let rest = &rows[sums.len() * self.width..];
-            // More vectors a step spread the cost of reading the step.
-            match (count - sums.len()).div_ceil(LANES) {
-                1 => dispatch!(level, simd => score_block::<_, 1>(simd, self, rest, &mut sums)),
-                2 => dispatch!(level, simd => score_block::<_, 2>(simd, self, rest, &mut sums)),
-                3 => dispatch!(level, simd => score_block::<_, 3>(simd, self, rest, &mut sums)),
-                _ => dispatch!(level, simd => score_block::<_, 4>(simd, self, rest, &mut sums)),
-            }
-        }
-        sums.truncate(count);
-        sums
-    }
+#[inline(always)]
+fn count_below<S: Simd>(simd: S, sorted: &[f32; GROUP], value: f32) -> usize {
+    let below = f32x16::from_slice(simd, sorted).simd_lt(value);
+    below.to_bitmask().count_ones() as usize
 }
 
 /// Bins are signed because AVX2 compares no other bytes.
@@ -139,10 +158,40 @@ fn signed(bin: usize) -> i8 {
     (bin as u8 ^ 0x80) as i8
 }
 
+/// For every split, the records that go right.
 #[inline(always)]
-fn count_below<S: Simd>(simd: S, sorted: &[f32; GROUP], value: f32) -> usize {
-    let below = f32x16::from_slice(simd, sorted).simd_lt(value);
-    below.to_bitmask().count_ones() as usize
+fn split_masks<S: Simd, const VECTORS: usize>(
+    simd: S,
+    program: &Program,
+    rows: &[f32],
+) -> Vec<[u64x8<S>; VECTORS]> {
+    let mut masks = Vec::with_capacity(program.cuts.iter().map(|cuts| cuts.count).sum());
+    let mut bins = [[i8x64::splat(simd, 0); WORDS]; VECTORS];
+    let words = (rows.len() / program.width).div_ceil(WORD);
+    for cuts in &program.cuts {
+        let bins = &mut bins.as_flattened_mut()[..words];
+        for (bins, rows) in bins.iter_mut().zip(rows.chunks(WORD * program.width)) {
+            for (bin, row) in bins
+                .as_mut_slice()
+                .iter_mut()
+                .zip(rows.chunks_exact(program.width))
+            {
+                let value = row[cuts.feature];
+                let group = count_below(simd, &cuts.group_ends, value) % GROUP;
+                *bin = signed(group * GROUP + count_below(simd, &cuts.groups[group], value));
+            }
+        }
+        let first = masks.len();
+        masks.resize(first + cuts.count, [u64x8::splat(simd, 0); VECTORS]);
+        for (cut, mask) in masks[first..].iter_mut().enumerate() {
+            for (vector, bins) in mask.iter_mut().zip(bins.chunks(WORDS)) {
+                for (word, bins) in vector.as_mut_slice().iter_mut().zip(bins) {
+                    *word = bins.simd_gt(signed(cut)).to_bitmask();
+                }
+            }
+        }
+    }
+    masks
 }
 
 #[simd]
@@ -152,40 +201,58 @@ fn score_block<S: Simd, const VECTORS: usize>(
     rows: &[f32],
     all_sums: &mut Vec<f32>,
 ) {
-    let zeros = [i8x64::splat(simd, 0); VECTORS];
-    let mut bins = vec![zeros; program.cuts.len()];
-    for (vector, rows) in rows.chunks(LANES * program.width).take(VECTORS).enumerate() {
-        for (cuts, bins) in program.cuts.iter().zip(&mut bins) {
-            let bins = bins[vector].as_mut_slice();
-            for (bin, row) in bins.iter_mut().zip(rows.chunks_exact(program.width)) {
-                let value = row[cuts.feature];
-                let group = count_below(simd, &cuts.group_ends, value) % GROUP;
-                *bin = signed(group * GROUP + count_below(simd, &cuts.groups[group], value));
-            }
-        }
-    }
-    let mut slots = [zeros; SLOTS];
-    for (leaf, slot) in slots[..MOST_LEAF_VALUES].iter_mut().enumerate() {
-        *slot = [i8x64::splat(simd, leaf as i8); VECTORS];
-    }
-    let mut sums = [[program.base; LANES]; VECTORS];
-    let mut values = [0.0; SLOTS];
+    let masks = split_masks::<S, VECTORS>(simd, program, rows);
+    let mut slots = [[u64x8::splat(simd, 0); VECTORS]; SLOTS];
+    slots[1] = [u64x8::splat(simd, u64::MAX); VECTORS];
+    let count = rows.len() / program.width;
+    let mut sums = vec![[program.base; WORD]; count.div_ceil(WORD)];
+    let mut leaves = vec![u8x64::splat(simd, 0); sums.len()];
+    let mut values = [0.0; MOST_LEAF_VALUES];
     for tree in &program.trees {
-        for step in &tree.steps {
-            let (bins, threshold) = (&bins[usize::from(step.cuts)], step.threshold);
-            for vector in 0..VECTORS {
-                let left = slots[usize::from(step.left)][vector];
-                let right = slots[usize::from(step.right)][vector];
-                let goes_right = bins[vector].simd_gt(threshold);
-                slots[usize::from(step.into)][vector] = goes_right.select(right, left);
+        leaves.fill(u8x64::splat(simd, 0));
+        for (bit, steps) in tree.circuits.iter().enumerate() {
+            for step in steps {
+                for (vector, &mask) in masks[usize::from(step.split)].iter().enumerate() {
+                    let left = slots[usize::from(step.left)][vector];
+                    let right = slots[usize::from(step.right)][vector];
+                    slots[usize::from(step.into)][vector] = (mask & right) | (!mask & left);
+                }
+            }
+            let result = &slots[steps.last().map_or(0, |step| usize::from(step.into))];
+            for (word, leaves) in leaves.iter_mut().enumerate() {
+                let set =
+                    mask8x64::from_bitmask(simd, result[word / WORDS].as_slice()[word % WORDS]);
+                *leaves = set.select(*leaves | 1 << bit, *leaves);
             }
         }
         values[..tree.values.len()].copy_from_slice(&tree.values);
-        for (sums, leaves) in sums.iter_mut().zip(&slots[usize::from(tree.result)]) {
-            for (sum, &leaf) in sums.iter_mut().zip(leaves.as_slice()) {
-                *sum += values[usize::from(leaf as u8)];
-            }
+        for (sums, leaves) in sums.iter_mut().zip(&leaves) {
+            add_values(simd, sums, *leaves, &values, tree.values.len());
         }
     }
-    all_sums.extend_from_slice(sums.as_flattened());
+    all_sums.extend_from_slice(&sums.as_flattened()[..count]);
+}
+
+/// Adds each record's leaf value. A forest's two votes need no look-up.
+#[inline(always)]
+fn add_values<S: Simd>(
+    simd: S,
+    sums: &mut [f32; WORD],
+    leaves: u8x64<S>,
+    values: &[f32; MOST_LEAF_VALUES],
+    used: usize,
+) {
+    if used <= 2 {
+        let second = leaves.simd_ne(0).to_bitmask();
+        let [first_value, second_value] = [0, 1].map(|leaf| f32x16::splat(simd, values[leaf]));
+        for (quarter, sums) in sums.chunks_exact_mut(GROUP).enumerate() {
+            let chosen = fearless_simd::mask32x16::from_bitmask(simd, second >> (GROUP * quarter));
+            let sum = f32x16::from_slice(simd, sums) + chosen.select(second_value, first_value);
+            sum.store_slice(sums);
+        }
+    } else {
+        for (sum, &leaf) in sums.iter_mut().zip(leaves.as_slice()) {
+            *sum += values[usize::from(leaf)];
+        }
+    }
 }

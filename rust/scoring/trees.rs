@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
 
 /// With fewer records, walking each down the trees beats evaluating every node for all.
-const FEWEST_FOR_BLOCKS: usize = 12;
+const FEWEST_FOR_BLOCKS: usize = 24;
 /// Trees walked side by side, so that their loads overlap.
 const ABREAST: usize = 8;
 
@@ -151,14 +151,19 @@ mod tests {
 
     const WIDTH: usize = 5;
 
-    fn grow(random: &mut fastrand::Rng, nodes: &mut Vec<(i16, f32, i32)>, depth: usize) {
+    fn grow(
+        random: &mut fastrand::Rng,
+        nodes: &mut Vec<(i16, f32, i32)>,
+        depth: usize,
+        kinds: i32,
+    ) {
         let at = nodes.len();
-        nodes.push((-1, 0.0, random.i32(0..50)));
+        nodes.push((-1, 0.0, random.i32(0..kinds)));
         if depth < 7 && random.u8(..) > 40 {
-            grow(random, nodes, depth + 1);
+            grow(random, nodes, depth + 1, kinds);
             let threshold = random.i16(-120..120) as f32;
             nodes[at] = (random.i16(0..WIDTH as i16), threshold, nodes.len() as i32);
-            grow(random, nodes, depth + 1);
+            grow(random, nodes, depth + 1, kinds);
         }
     }
 
@@ -179,9 +184,9 @@ mod tests {
     fn both_paths_equal_a_naive_walk_at_every_level() {
         let mut random = fastrand::Rng::with_seed(7);
         let (mut nodes, mut roots) = (Vec::new(), Vec::new());
-        for _ in 0..43 {
+        for kinds in 1..44 {
             roots.push(nodes.len());
-            grow(&mut random, &mut nodes, 0);
+            grow(&mut random, &mut nodes, 0, kinds);
         }
         let values: Vec<f32> = (0..50).map(|_| random.f32() - 0.5).collect();
         let trees = Trees::load(&file_of(&nodes, &values), "t", WIDTH).unwrap();
@@ -197,7 +202,7 @@ mod tests {
             })
         };
         for (_, level) in crate::simd::available() {
-            for count in [0, 1, 11, 12, 64, 65, 130, 256, 700] {
+            for count in [0, 1, 23, 24, 64, 65, 512, 513, 1100] {
                 let value = |_| random.i16(-260..260) as f32 / 2.0;
                 let rows: Vec<f32> = (0..count * WIDTH).map(value).collect();
                 let expected: Vec<f32> = rows.chunks(WIDTH).map(naive).collect();

@@ -13,6 +13,7 @@ from lncfast.training.dataset import Dataset
 FRAGMENT_LENGTHS = (200, 700)
 # A fragment of an mRNA is coding only if it holds this much of the CDS.
 LEAST_CDS = 130
+SHORT_CODONS = (40, 120)
 ERROR_RATES = (0.004, 0.022)
 _COMPLEMENT = str.maketrans("ACGTUacgtu", "TGCAAtgcaa")
 
@@ -22,6 +23,7 @@ class Kind(IntEnum):
     FRAGMENT = 1
     WITH_ERRORS = 2
     ANTISENSE = 3
+    SHORTENED = 4
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,13 @@ def augment(
     """Makes `counts[kind][i]` copies of transcript i, whose ORF is the half-open `orfs[i]`."""
     random = np.random.default_rng(seed)
     origins = {kind: np.repeat(np.arange(len(data)), count) for kind, count in counts.items()}
-    cut = origins[Kind.FRAGMENT]
+    cut, short = origins[Kind.FRAGMENT], origins[Kind.SHORTENED]
     sequences = [
         *data.sequences,
         *fragments(data[cut], orfs[cut], random),
         *(with_errors(s, random) for s in data.sequences[origins[Kind.WITH_ERRORS]]),
         *(s.translate(_COMPLEMENT)[::-1] for s in data.sequences[origins[Kind.ANTISENSE]]),
+        *shortened(data[short], orfs[short], random),
     ]
     parts = [np.arange(len(data)), *(origins[kind] for kind in list(Kind)[1:])]
     kinds, rows = np.repeat(list(Kind), [len(part) for part in parts]), np.concatenate(parts)
@@ -68,6 +71,15 @@ def fragments(
     last = np.where(data.is_coding, orfs[:, 1] - needed, whole).clip(first, whole - sizes)
     starts = random.integers(first, last + 1)
     return [s[at : at + size] for s, at, size in zip(data.sequences, starts, sizes, strict=True)]
+
+
+def shortened(data: Dataset, orfs: NDArray[np.intp], random: np.random.Generator) -> list[str]:
+    """Each mRNA without the middle of its CDS: a short protein between real UTRs."""
+    codons = random.integers(*SHORT_CODONS, len(data))
+    head = 3 * (codons * random.uniform(0.3, 0.9, len(data))).astype(np.intp)
+    first, rest = orfs[:, 0] + head, orfs[:, 1] - (3 * codons - head)
+    cuts = zip(data.sequences, first, np.maximum(first, rest), strict=True)
+    return [sequence[:start] + sequence[end:] for sequence, start, end in cuts]
 
 
 def with_errors(

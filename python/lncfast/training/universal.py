@@ -25,14 +25,14 @@ from lncfast.training.trees import Arrays, boosting_arrays
 from lncfast.training.weights import copy_weights
 
 FOLDS = 3
-UNCLEAR = (-2.7, 3.2)
+UNCLEAR = (-2.7, 2.7)
 """The quick log-odds between which a strand gets the closer look."""
 QUICK_TREES = {"max_iter": 80, "max_leaf_nodes": 24, "learning_rate": 0.16}
-FINAL_TREES = {"max_iter": 150, "max_leaf_nodes": 24, "learning_rate": 0.05}
-NETWORK_PASSES = 4
+FINAL_TREES = {"max_iter": 80, "max_leaf_nodes": 14, "learning_rate": 0.08}
+NETWORK_PASSES = 6
 # Training looks a little beyond the unclear band, and at a sample of the rest.
-_BAND_MARGIN = 0.7
-_SAMPLE_OF_CLEAR = 0.1
+_BAND_MARGIN = 0.5
+_SAMPLE_OF_CLEAR = 0.25
 
 
 class _Rows(NamedTuple):
@@ -123,8 +123,13 @@ def _copies(data: Dataset, whole: Table, seed: int) -> Copies:
     orfs = np.column_stack([starts, starts + whole["orf_length"].astype(np.intp)])
     one_in_five = np.random.default_rng(seed).random(len(data)) < 0.2
     counts = {
-        Kind.FRAGMENT: np.where(whole["trimmed_length"] > 700, 2, 1),
+        Kind.FRAGMENT: np.clip(
+            np.where(data.is_coding, whole["orf_length"] + 300, whole["trimmed_length"]) // 350,
+            1,
+            6,
+        ).astype(np.intp),
         Kind.WITH_ERRORS: np.ones(len(data), np.intp),
+        Kind.SHORTENED: (data.is_coding & (whole["orf_length"] > 400)).astype(np.intp),
         Kind.ANTISENSE: (data.is_coding & one_in_five).astype(np.intp),
     }
     return augment(data, orfs, counts, seed)
@@ -135,7 +140,11 @@ def _boost(
 ) -> tuple[HistGradientBoostingClassifier, NDArray[np.float64]]:
     """Trees fitted on all rows, and each row's log-odds from trees that did not see its fold."""
     log_odds = np.zeros(len(features))
-    settings = {"min_samples_leaf": 40, "l2_regularization": 20.0, "max_features": 0.4} | size
+    settings = {
+        "min_samples_leaf": min(200, 5 + len(features) // 300),
+        "l2_regularization": 20.0,
+        "max_features": 0.4,
+    } | size
     for k in _fits():
         seen = rows.folds != k
         trees = HistGradientBoostingClassifier(early_stopping=False, random_state=seed, **settings)
@@ -151,15 +160,14 @@ def _fit_networks(
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """The network fitted on all rows, and each row's score from one that did not see its fold."""
     pieces = [piece for table in tables for piece in table.pieces]
-    # Drawing by the root of the weight shows more of the many light copies than the trees see.
-    chances = np.sqrt(rows.weights)
-    targets = np.column_stack([rows.is_coding, np.ones(len(chances))]).astype(np.float32)
+    # Flattened weights show the network more of the many light copies; the trees recalibrate.
+    chances = rows.weights**0.4
 
     def fit(k: int) -> NDArray[np.float32]:
         seen = np.flatnonzero(rows.folds != k)
         share = chances[seen] / chances[seen].sum()
         order = np.random.default_rng(seed).choice(seen, int(NETWORK_PASSES * len(seen)), p=share)
-        return _core.fit_network(pieces, order, targets, seed)
+        return _core.fit_network(pieces, order, rows.is_coding, seed)
 
     with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
         networks = list(pool.map(fit, _fits()))

@@ -10,7 +10,13 @@ from lncfast.training.dataset import Dataset
 
 SHORT_ORF = 303
 # Of each class's weight. Antisense copies are all non-coding.
-_KIND_SHARES = {Kind.WHOLE: 8.0, Kind.FRAGMENT: 1.1, Kind.WITH_ERRORS: 1.1, Kind.ANTISENSE: 0.15}
+_KIND_SHARES = {
+    Kind.WHOLE: 8.0,
+    Kind.FRAGMENT: 1.1,
+    Kind.WITH_ERRORS: 1.1,
+    Kind.ANTISENSE: 0.15,
+    Kind.SHORTENED: 0.1,
+}
 # Short proteins are scarce in annotations and the first that a classifier gives up on.
 _SHORT_ORF_SHARE = 1.0
 # A species counts by this power of its size, and less if it has only one class.

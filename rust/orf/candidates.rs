@@ -1,0 +1,198 @@
+//! The few ORFs of a strand that could be its CDS, and what speaks for each.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::scan::PER_NAT;
+use super::{Orf, START, Scan};
+use crate::sequence::bases::AMBIGUOUS;
+use crate::simd::larger;
+
+/// The shortest candidate, in nucleotides with its stop.
+const SHORTEST: u32 = 30;
+/// ORFs that the shortlist keeps, and starts tried in each.
+const SHORTLIST: usize = 3;
+const STARTS: usize = 4;
+/// The shortlist ranks by coding score plus this for each nucleotide, and drops far stragglers.
+const LENGTH_BONUS: i32 = 1;
+const FAR_BEHIND: i64 = 60 * PER_NAT as i64;
+/// The bases read around a start codon, and how many of them lie before it.
+pub const SITES: usize = 12;
+const SITES_BEFORE: usize = 9;
+/// The values of each: four bases, and ambiguous or off the end.
+pub const SITE_VALUES: usize = 5;
+/// The numbers that describe a candidate.
+pub const MEASURES: usize = 28;
+
+/// A cheap base-2 logarithm, exact at powers of two and linear between, the same on any CPU.
+#[inline(always)]
+fn rough_log(value: u32) -> f32 {
+    ((value + 1) as f32).to_bits() as i32 as f32 / (1 << 23) as f32 - 127.0
+}
+
+/// An ORF that could be the transcript's CDS, and what speaks for it.
+#[derive(Debug, Clone, Copy)]
+pub struct Candidate {
+    /// Where it is.
+    pub orf: Orf,
+    /// Its coding score, length, ends, and place among the start codons.
+    pub measures: [f32; MEASURES],
+    /// The base codes around its start codon, if it has one.
+    pub context: Option<[u8; SITES]>,
+}
+
+/// The first few starts of the few most promising ORFs of a surveyed strand.
+pub struct Candidates<'a> {
+    scan: &'a Scan,
+    /// Each ORF's promise above its index, best first.
+    ranked: std::array::IntoIter<i64, SHORTLIST>,
+    least_promise: i64,
+    /// The last candidate, and how many starts of its ORF came before.
+    last: Option<(Orf, usize)>,
+}
+
+impl<'a> Candidates<'a> {
+    /// Draws up the shortlist.
+    #[inline(always)]
+    pub fn of(scan: &'a Scan) -> Self {
+        let (from_start, leading) = (scan.frames.from_start(), scan.frames.leading());
+        let mut ranked = [i64::MIN; SHORTLIST];
+        let mut rank = |index: usize, orf: &Orf, eligible: bool| {
+            let bonus = LENGTH_BONUS * orf.length() as i32;
+            let key =
+                i64::from(scan.raw_coding(orf.sense()).wrapping_add(bonus)) << 32 | index as i64;
+            let mut key =
+                select_unpredictable(eligible & (orf.length() >= SHORTEST), key, i64::MIN);
+            for place in &mut ranked {
+                let ahead = larger(key, *place);
+                (*place, key) = (ahead, key ^ *place ^ ahead);
+            }
+        };
+        for (index, orf) in leading.iter().enumerate() {
+            rank(index, orf, scan.bases.codons()[orf.start as usize] != START);
+        }
+        for (index, orf) in from_start.iter().enumerate() {
+            rank(leading.len() + index, orf, true);
+        }
+        let least_promise = ((ranked[0] >> 32) - FAR_BEHIND).max((i64::MIN >> 32) + 1);
+        Self {
+            scan,
+            ranked: ranked.into_iter(),
+            least_promise,
+            last: None,
+        }
+    }
+
+    #[inline(always)]
+    fn later_start(&self) -> Option<(Orf, usize)> {
+        let (orf, skipped) = self
+            .last
+            .filter(|(orf, skipped)| orf.has_start && skipped + 1 < STARTS)?;
+        let start = self
+            .scan
+            .frames
+            .next_start(orf.start + 3, orf.end - SHORTEST + 1)?;
+        Some((Orf { start, ..orf }, skipped + 1))
+    }
+}
+
+impl Iterator for Candidates<'_> {
+    type Item = Candidate;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Candidate> {
+        self.last = self.later_start();
+        if self.last.is_none() {
+            let key = self
+                .ranked
+                .next()
+                .filter(|key| key >> 32 >= self.least_promise)?;
+            let (index, frames) = (key as u32 as usize, &self.scan.frames);
+            let orf = frames
+                .leading()
+                .get(index)
+                .unwrap_or_else(|| &frames.from_start()[index - 3]);
+            self.last = Some((*orf, 0));
+        }
+        let (orf, skipped_starts) = self.last?;
+        Some(describe(self.scan, orf, skipped_starts))
+    }
+}
+
+/// The coding score of `span` and its lead over the other two frames, which G+C does not sway.
+#[inline(always)]
+fn coding_and_lead(scan: &Scan, span: Range<usize>) -> [f32; 2] {
+    let in_frame = |shift: usize| scan.raw_coding(span.start + shift..span.end + shift) as f32;
+    let own = in_frame(0);
+    [own, own - 0.5 * (in_frame(1) + in_frame(2))]
+        .map(|score| (score.abs() / PER_NAT).sqrt().copysign(score))
+}
+
+#[inline(always)]
+fn describe(scan: &Scan, orf: Orf, skipped_starts: usize) -> Candidate {
+    let (sense, start, frames) = (orf.sense(), orf.start as usize, &scan.frames);
+    let flag = |holds: bool| f32::from(u8::from(holds));
+    let mut measures = [0.0; MEASURES];
+    let [coding, lead] = coding_and_lead(scan, sense.clone());
+    measures[..8].copy_from_slice(&[
+        1.0,
+        coding,
+        lead,
+        rough_log(orf.length()),
+        rough_log(frames.longest()),
+        rough_log(scan.bases.len() as u32),
+        rough_log(scan.bases.len() as u32 - orf.end),
+        flag(orf.has_stop),
+    ]);
+    if !orf.has_start {
+        // The stretch before the first start is what an open end claims beyond the ORF within.
+        let first_start = frames.next_start(orf.start, orf.end);
+        let claimed = start..first_start.map_or(sense.end, |at| at as usize);
+        let [coding, lead] = coding_and_lead(scan, claimed.clone());
+        let [first_coding, first_lead] = coding_and_lead(scan, start..claimed.end.min(start + 45));
+        measures[8..16].copy_from_slice(&[
+            1.0,
+            coding,
+            lead,
+            first_coding,
+            first_lead,
+            rough_log(claimed.len() as u32),
+            rough_log(frames.starts_before(claimed.end as u32)),
+            flag(first_start.is_none()),
+        ]);
+        return Candidate {
+            orf,
+            measures,
+            context: None,
+        };
+    }
+    let upstream_starts = frames.starts_before(orf.start);
+    let [after, after_lead] = coding_and_lead(scan, start..sense.end.min(start + 60));
+    let [before, before_lead] = coding_and_lead(scan, start - (start / 3 * 3).min(60)..start);
+    measures[16..].copy_from_slice(&[
+        flag(skipped_starts >= 1),
+        flag(orf.length() == frames.longest_complete()),
+        flag(upstream_starts == 0),
+        rough_log(upstream_starts),
+        rough_log(orf.start),
+        flag(start == 0),
+        flag(frames.leading()[start % 3].end == orf.end),
+        after,
+        after_lead,
+        before,
+        before_lead,
+        orf.length() as f32 / scan.bases.len() as f32,
+    ]);
+    let (codes, mut context) = (scan.bases.codes(), [AMBIGUOUS; SITES]);
+    if let Some(first) = start.checked_sub(SITES_BEFORE) {
+        context[..SITES_BEFORE].copy_from_slice(&codes[first..][..SITES_BEFORE]);
+    } else {
+        context[SITES_BEFORE - start..SITES_BEFORE].copy_from_slice(&codes[..start]);
+    }
+    context[SITES_BEFORE..].copy_from_slice(&codes[start + 3..][..SITES - SITES_BEFORE]);
+    Candidate {
+        orf,
+        measures,
+        context: Some(context),
+    }
+}
