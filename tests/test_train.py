@@ -1,3 +1,5 @@
+import os
+
 import lncfast
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from lncfast.sources import Sources
 from lncfast.training.cutoffs import choose_cutoffs
 from lncfast.training.fitting import Settings
 from lncfast.training.grouping import find_groups, gene_of
-from lncfast.training.sets import prepare, read_set
+from lncfast.training.sets import prepare, read_set, without_short
 from scipy.special import expit
 from species import Species
 
@@ -115,6 +117,30 @@ def test_untidy_sets_give_the_data_of_clean_ones(sets):
     found = prepared(untidy, [*lncrnas, stray])
     assert list(found.data.sequences) == mrnas + lncrnas
     assert len(found.notes) == 3
+
+
+def test_short_rnas_are_left_out_unless_they_are_the_set(sets):
+    short = [sequence[:199] for sequence in sets[1]]
+    for given, kept in ((short + sets[1], sets[1]), (short, short)):
+        assert list(without_short(read_set(Sources(given), "given", 1), []).sequences) == kept
+
+
+def test_a_card_names_no_folder(files, tmp_path):
+    odd = files[1].rename(tmp_path / os.fsdecode(b"caf\xe9.fa"))
+    odd.write_text(odd.read_text() + ">empty\n")
+    card = lncfast.train(odd, files[3], method="rnacon").model.card
+    assert "(caf?.fa): 1 records" in card
+    assert tmp_path.name not in card
+
+
+def test_a_model_remembers_its_genetic_code(sets, tmp_path):
+    path = tmp_path / "ciliate.model"
+    lncfast.train(*sets, method="rnacon", genetic_code=6, output=path)
+    default, ciliate, standard = (
+        cli("predict", EXAMPLE, "-m", path, *code).stdout
+        for code in ([], ["--genetic-code", 6], ["--genetic-code", 1])
+    )
+    assert default == ciliate != standard
 
 
 def test_mrnas_of_either_orientation_are_turned_forward(sets):

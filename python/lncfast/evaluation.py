@@ -132,7 +132,7 @@ def evaluate(
     model: ModelLike = DEFAULT_MODEL,
     strand: Strand = "auto",
     threshold: float | None = None,
-    genetic_code: int = 1,
+    genetic_code: int | None = None,
     with_features: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,

@@ -39,7 +39,7 @@ class Explanation:
     def __init__(self, sequence: str, work: Prediction) -> None:
         self.sequence = sequence
         self.model = load_model(work.model)
-        self._genetic_code = work.genetic_code
+        self._genetic_code = work.code
         table = Job({"sequence": sequence}, work, 1).table()
         self._features = table.matrix[0]
         names = table.columns[1 : -len(self._features)]
@@ -108,7 +108,7 @@ def explain(
     model: ModelLike = DEFAULT_MODEL,
     strand: str = "auto",
     threshold: float | None = None,
-    genetic_code: int = 1,
+    genetic_code: int | None = None,
 ) -> Explanation:
     """Calls one sequence, which is never taken for a path, and keeps the evidence.
 

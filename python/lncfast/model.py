@@ -63,6 +63,14 @@ class Model:
         return [self.path] if self.path else []
 
     @property
+    def genetic_code(self) -> int:
+        """The NCBI table that it was trained with."""
+        code = self.header.get("genetic_code", 1)
+        if not isinstance(code, int):
+            raise ModelError(f"{self.path or 'model'}: damaged (bad genetic code); retrain it")
+        return code
+
+    @property
     def card(self) -> str:
         """What the model was trained on and how well it does, as Markdown."""
         if self.path and self.path.parent == SHIPPED:

@@ -32,8 +32,8 @@ class PredictOptions(TypedDict, total=False):
     """`auto` decides from the head of each input, or trusts an annotation's strands."""
     threshold: float | None
     """The least probability that is called coding; by default, the model's."""
-    genetic_code: int
-    """An NCBI table number."""
+    genetic_code: int | None
+    """An NCBI table number; by default, the model's."""
     with_features: bool
     """Whether to append the model's features."""
     genome: StrPath | None
@@ -51,7 +51,7 @@ class Prediction(Work):
     model: ModelLike = DEFAULT_MODEL
     strand: str = "auto"
     threshold: float | None = None
-    genetic_code: int = 1
+    genetic_code: int | None = None
     with_features: bool = False
     genome: StrPath | None = None
     reference: StrPath | None = None
@@ -75,11 +75,18 @@ class Prediction(Work):
                 "--reference, --gtf and --min-exons need an annotation as the input, with --genome"
             )
         self.model = load_model(self.model)
+        self.genetic_code = self.code
+
+    @property
+    def code(self) -> int:
+        """The genetic code that was asked for, or else the model's."""
+        asked = self.genetic_code
+        return load_model(self.model).genetic_code if asked is None else asked
 
     def task(self) -> _core.Task:
         model = load_model(self.model).evaluator(_core.CodingModel)
         return _core.predict_task(
-            model, self.strand, self.threshold, self.genetic_code, self.with_features, self
+            model, self.strand, self.threshold, self.code, self.with_features, self
         )
 
     def after(self, decision: str) -> Work:

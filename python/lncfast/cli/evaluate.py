@@ -10,7 +10,7 @@ from lncfast.cli import console, options
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_labelled_sets(parser, required=True)
     options.add_calling(parser)
-    options.add_genetic_code(parser)
+    options.add_genetic_code(parser, default=None)
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
     options.add_report(parser)
     options.add_running(parser)

@@ -61,13 +61,14 @@ def add_model(parser: ArgumentParser, default: str) -> None:
     )
 
 
-def add_genetic_code(parser: ArgumentParser) -> None:
+def add_genetic_code(parser: ArgumentParser, default: int | None = 1) -> None:
     parser.add_argument(
         "--genetic-code",
         type=int,
-        default=1,
+        default=default,
         metavar="N",
-        help="NCBI translation table (default: 1, the standard code)",
+        help="NCBI translation table (default: 1, the standard code"
+        + (")" if default else ", unless the model was trained with another)"),
     )
 
 

@@ -22,7 +22,7 @@ _FILES = {
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_inputs_and_output(parser)
     options.add_calling(parser)
-    options.add_genetic_code(parser)
+    options.add_genetic_code(parser, default=None)
     parser.add_argument(
         "--with-features", action="store_true", help="append the model's features to the table"
     )

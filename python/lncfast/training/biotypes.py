@@ -11,7 +11,7 @@ from lncfast.annotation import Annotation
 from lncfast.errors import InputError
 from lncfast.prediction import MIN_LENGTH
 from lncfast.training.dataset import measure
-from lncfast.training.sets import FEWEST_GROUPS, Transcripts
+from lncfast.training.sets import FEWEST_GROUPS, Transcripts, file_name
 
 CODING = {"mrna", "protein_coding"}
 LONG_NONCODING = {
@@ -35,7 +35,7 @@ def read_annotation(
     annotation: Annotation, threads: int | None, notes: list[str]
 ) -> tuple[Transcripts, Transcripts | None]:
     """The mRNAs, and the lncRNAs of genes that have no mRNA, if there are enough of those."""
-    path = annotation.paths[0]
+    path = file_name(annotation.paths[0])
     table = measure(annotation, _core.biotype_task(), threads)
     genes, biotypes = table["gene_id"], table["biotype"]
     is_coding = np.array([biotype.lower() in CODING for biotype in biotypes])

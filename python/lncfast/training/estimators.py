@@ -52,7 +52,7 @@ class SequenceFeatures(TransformerMixin, _OnSequences):  # type: ignore[misc]
         kmer: int | None = None,
         *,
         model: ModelLike | None = None,
-        genetic_code: int = 1,
+        genetic_code: int | None = None,
         threads: int | None = None,
     ) -> None:
         self.kmer = kmer
@@ -67,7 +67,7 @@ class SequenceFeatures(TransformerMixin, _OnSequences):  # type: ignore[misc]
 
     def _work(self) -> Work:
         if self.model is None:
-            return Features(genetic_code=self.genetic_code, kmer=self.kmer)
+            return Features(genetic_code=self.genetic_code or 1, kmer=self.kmer)
         if self.kmer is not None:
             raise UsageError("give kmer or model, not both")
         return Prediction(self.model, "forward", genetic_code=self.genetic_code, with_features=True)
@@ -101,7 +101,7 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
         variant: str | None = None,
         model: ModelLike | None = None,
         coding_label: object = None,
-        genetic_code: int = 1,
+        genetic_code: int | None = None,
         random_state: int = 0,
         threads: int | None = None,
     ) -> None:
@@ -136,7 +136,7 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
                 noncoding,
                 method=self.method,
                 variant=self.variant,
-                genetic_code=self.genetic_code,
+                genetic_code=self.genetic_code or 1,
                 seed=self.random_state,
                 threads=self.threads,
             ).model

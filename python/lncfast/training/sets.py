@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +11,9 @@ from numpy.typing import NDArray
 from lncfast.errors import InputError
 from lncfast.evaluation import labels_of
 from lncfast.job import Job
-from lncfast.prediction import Prediction
+from lncfast.prediction import MIN_LENGTH, Prediction
 from lncfast.records import Reading
-from lncfast.sources import Sources
+from lncfast.sources import Sources, StrPath
 from lncfast.training.dataset import Dataset
 from lncfast.training.fitting import Settings
 from lncfast.training.grouping import find_groups, gene_of
@@ -45,13 +46,28 @@ class Prepared(NamedTuple):
     made_up_noncoding: bool
 
 
+def file_name(path: StrPath) -> str:
+    """What a card may say of a file: models get shared, so no folders, and only valid text."""
+    return Path(path).name.encode(errors="replace").decode()
+
+
 def read_set(sources: Sources, kind: str, threads: int | None) -> Transcripts:
     """The records of one class, with the genes that their titles name."""
     table = Job(sources, Reading(), threads).table()
     more = " and others" if len(sources.paths) > 1 else ""
-    place = f" ({sources.paths[0]}{more})" if sources.paths else ""
+    place = f" ({file_name(sources.paths[0])}{more})" if sources.paths else ""
     genes = np.array([gene_of(title) for title in table["title"]], object)
     return Transcripts(f"the {kind} set{place}", table["sequence"], genes)
+
+
+def without_short(noncoding: Transcripts, notes: list[str]) -> Transcripts:
+    """Databases file tRNAs and the like with lncRNAs, and those would flatter a model."""
+    is_long = np.array([len(sequence) >= MIN_LENGTH for sequence in noncoding.sequences], bool)
+    if is_long.all() or is_long.sum() < 2 * FEWEST_GROUPS:
+        return noncoding
+    short = (~is_long).sum()
+    notes.append(f"{noncoding.origin}: {short:,} records under {MIN_LENGTH} nt were left out")
+    return noncoding.only(is_long)
 
 
 def prepare(coding: Transcripts, noncoding: Transcripts | None, settings: Settings) -> Prepared:

@@ -27,7 +27,7 @@ from lncfast.training.lncrnapred import fit_lncrnapred
 from lncfast.training.made_up import LOOK_ALIKE_MARGIN
 from lncfast.training.rnacon import fit_rnacon
 from lncfast.training.selection import fsc_scores
-from lncfast.training.sets import Prepared, prepare, read_set
+from lncfast.training.sets import Prepared, file_name, prepare, read_set, without_short
 from lncfast.training.universal import fit_universal
 
 
@@ -92,8 +92,8 @@ def train(
         {"model": output, "report": report}, [p for s in sources for p in s.paths]
     ) as outputs:
         settings.step("reading the transcripts")
-        data, notes, made_up = _read(sources, settings)
-        name = name or (Path(output).stem if output else "custom")
+        data, notes, made_up = _read(sources, settings, method)
+        name = name or (Path(file_name(output)).stem if output else "custom")
         fit = fit_method(data, settings, method, variant)
         training = finish(fit, data, settings, name, notes, made_up)
         if output is not None:
@@ -103,7 +103,7 @@ def train(
     return training
 
 
-def _read(sources: list[Sources], settings: Settings) -> Prepared:
+def _read(sources: list[Sources], settings: Settings, method: str) -> Prepared:
     notes: list[str] = []
     if isinstance(sources[0], Annotation):
         mrnas, others = read_annotation(sources[0], settings.threads, notes)
@@ -111,6 +111,8 @@ def _read(sources: list[Sources], settings: Settings) -> Prepared:
         mrnas, others = read_set(sources[0], "coding", settings.threads), None
     if len(sources) > 1:
         others = read_set(sources[1], "non-coding", settings.threads)
+        if method != "rnacon":
+            others = without_short(others, notes)
     prepared = prepare(mrnas, others, settings)
     return prepared._replace(notes=notes + prepared.notes)
 
