@@ -94,6 +94,7 @@ def test_typed_sequences_need_no_title(api, example):
         assert cells(api, submit(api, text, TYPED)) == expected
     two = submit(api, f"{sequence}\n\n{sequence}", TYPED, "failed")
     assert "may be several sequences" in two["error"]
+    assert "looks like a name" in submit(api, f"BRCA1\n{sequence}", TYPED, "failed")["error"]
 
 
 def test_sorting_filtering_and_paging(api, example):
@@ -190,7 +191,7 @@ def test_limits_hold_for_streams_and_archives():
 
 
 @pytest.mark.parametrize(
-    ("limits", "left"), [({"idle_seconds": 0}, 0), ({"kept_jobs": 1}, 1), ({"kept_bytes": 9}, 1)]
+    ("limits", "left"), [({"idle_seconds": 0}, 0), ({"kept_jobs": 1}, 1), ({"kept_bytes": 9}, 1), ({"kept_records": 1}, 1)]
 )
 def test_results_expire(limits, left):
     with limited(**limits) as api:

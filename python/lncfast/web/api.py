@@ -164,7 +164,7 @@ def run_plot(
     width: Width = USUAL_WIDTH,
 ) -> Response:
     """A measure's distribution by call."""
-    return _svg(plots.to_svg(plots.distribution, job.distributions, measure, width=width))
+    return _svg(plots.to_svg(plots.distribution, job.distributions(), measure, width=width))
 
 
 @router.get("/jobs/{job_id}/rows/{row}")

@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,9 @@ class Cancelled(Exception):
 class Job:
     """One upload. `state` goes from `running` to `done` or `failed`."""
 
+    rows: Rows
+    """Set once the job is done."""
+
     def __init__(self, parent: Path, name: str, model: lncfast.Model, strand: Any) -> None:
         self.id = secrets.token_hex(16)
         self.name, self.model, self.strand = name, model, strand
@@ -49,6 +52,8 @@ class Job:
         self.last_used = time.monotonic()
         self._is_deleted = False
         self._explained: tuple[int, lncfast.Explanation] | None = None
+        self._distributions: Distributions | None = None
+        self._counting = threading.Lock()
         self._making = {name: threading.Lock() for name in FILES}
 
     def run(self, is_typed: bool, limits: Limits) -> None:
@@ -69,6 +74,7 @@ class Job:
         self.sequences.fill(source, self.name, limits, self._stage(0.0))
         self.upload.unlink()
         self.summary = self._write(output=self.folder / TABLE_FILE, progress=self._stage(0.5))
+        self.rows = Rows(self.folder / TABLE_FILE)
 
     def _write(self, **keywords: Any) -> lncfast.Summary:
         return lncfast.write_predictions(
@@ -88,13 +94,11 @@ class Job:
             message = message.replace(str(path), self.name)
         return message.replace(str(self.folder), "the job's folder")
 
-    @cached_property
-    def rows(self) -> Rows:
-        return Rows(self.folder / TABLE_FILE)
-
-    @cached_property
     def distributions(self) -> Distributions:
-        return Distributions.of(self.rows)
+        """Counted once, though a page asks for three plots at a time."""
+        with self._counting:
+            self._distributions = self._distributions or Distributions.of(self.rows)
+            return self._distributions
 
     def file(self, name: str) -> Path:
         """One of `FILES`, made when it is first asked for."""
@@ -160,10 +164,13 @@ class Jobs:
     def sweep(self) -> None:
         """Deletes the results that have expired, or for which there is no room."""
         ended = [job for job in self._jobs.values() if job.state != "running"]
-        limits, size, now = self.limits, 0, time.monotonic()
+        limits, size, records, now = self.limits, 0, 0, time.monotonic()
         for place, job in enumerate(sorted(ended, key=lambda job: -job.last_used)):
-            size += job.sequences.size if job.state == "done" else 0
-            is_crowded = place >= limits.kept_jobs or size > limits.kept_bytes
+            if job.state == "done":
+                size, records = size + job.sequences.size, records + len(job.sequences)
+            is_crowded = (
+                place >= limits.kept_jobs or size > limits.kept_bytes or records > limits.kept_records
+            )
             if is_crowded or now - job.last_used > limits.idle_seconds:
                 self.delete(job)
 

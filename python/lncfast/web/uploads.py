@@ -16,6 +16,7 @@ from lncfast.sources import Source
 _LARGEST_BARE_TEXT = 30_000_000
 _TITLED = re.compile(rb"^(\xef\xbb\xbf)?\s*@|>")
 _BLANK_LINE = re.compile(rb"\S[ \t\r]*\n\s*\n\s*\S")
+_RARE_LETTER = re.compile(rb"(?![ACGTUN])[A-Z]", re.IGNORECASE)
 USE_THE_COMMAND = "split the input, or run `lncfast predict` on it"
 
 
@@ -31,8 +32,9 @@ class Limits:
     """Its records. A spreadsheet holds a few more."""
     running_jobs: int = 64
     kept_jobs: int = 500
+    kept_records: int = 3_000_000
     kept_bytes: int = 4_000_000_000
-    """Past either, the results that were last used longest ago go."""
+    """Past any of the three, the results that were last used longest ago go."""
     idle_seconds: float = 3600
     """Results that nobody has used for this long go too."""
 
@@ -87,4 +89,8 @@ def as_source(upload: Path, is_typed: bool) -> Source:
             "the text has blank lines but no titles, so it may be several sequences; "
             "put a line such as >name above each"
         )
+    # A gene's name, such as BRCA1, can be all IUPAC letters.
+    first, _, rest = text.strip().partition(b"\n")
+    if len(first) < len(rest.partition(b"\n")[0]) and _RARE_LETTER.search(first):
+        raise InputError("the first line looks like a name; put > before it")
     return {"sequence": text}
