@@ -6,7 +6,7 @@ import sys
 import lncfast
 import numpy as np
 import pytest
-from helpers import EXAMPLE, cli, fasta, refusal
+from helpers import EXAMPLE, cli, fasta, refusal, rows
 from lncfast import plots
 from lncfast.distributions import MEASURES, Distributions
 from lncfast.weights import shuffling_importance
@@ -133,3 +133,27 @@ def test_only_a_feature_that_varies_has_importance():
     rows[:, model.header["features"].index("snr")] = np.linspace(0, 30, 50)
     importance, _ = shuffling_importance(model, rows)
     assert [name for name, move in importance.items() if move] == ["snr"]
+
+
+def test_the_report_of_classify_counts_its_classes(tmp_path, example):
+    (source := tmp_path / "in.fa").write_text(fasta({"gap": "N", **dict([*example.items()][:5])}))
+    table = cli("classify", source, "--report", tmp_path / "r.html").stdout
+    page = (tmp_path / "r.html").read_text()
+    assert tiles(page)["records"] == "6" and len(titles(page)) == 3
+    assert {"unscored", *(row["class"] for row in rows(table)[1:])} <= set(titles(page)[0])
+
+
+def test_the_report_of_training_classes_keeps_their_names_as_text(tmp_path):
+    species = Species(4)
+    motifs = {"$a^$": "GGGGCCCCAAAAGGGGCCCC", "<b>": "ACGUACGUUUGCAACGUACGU"}
+    titled = [
+        (f"{n} class={name}", species.bases(10, 20) + motif * 2)
+        for name, motif in motifs.items()
+        for n in range(12)
+    ]
+    (source := tmp_path / "in.fa").write_text(fasta(titled))
+    cli("train", "--classes", source, "-o", tmp_path / "m", "--report", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text()
+    assert (tiles(page)["classes"], tiles(page)["RNAs"]) == ("2", "24")
+    assert float(tiles(page)["mean sensitivity"][:-1]) > 70
+    assert {"Confusion matrix", "$a^$", "&lt;b&gt;", "other"} <= set(titles(page)[0])

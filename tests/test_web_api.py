@@ -122,6 +122,19 @@ def test_a_row_is_explained_on_the_strand_of_its_run(api, example):
     assert api.get(f"jobs/{job['id']}/rows/41").json().keys() == {"title", "cells"}
 
 
+def test_structures_are_drawn_up_to_a_length(api, example):
+    lncrna = example["NR_110654"]
+    job = submit(api, fasta({"usual": lncrna, "long": lncrna * 40, "gap": "NN"}))
+    usual, long, gap = (f"jobs/{job['id']}/rows/{row}" for row in range(3))
+    assert api.get(f"{usual}/structure").json()["structure"] == lncfast.fold([lncrna]).structure[0]
+    assert "base pair" in api.get(f"{usual}/plots/structure.svg").text
+    assert api.get(f"{long}/structure").json()["structure"] is None
+    assert api.get(f"{long}/plots/structure.svg").status_code == 404
+    assert api.get(f"{gap}/structure").json()["probability"] is None
+    huge = submit(api, fasta({"huge": lncrna * 1000}))
+    assert "up to 500,000 nt" in api.get(f"jobs/{huge['id']}/rows/0").json()["error"]
+
+
 def test_ids_stay_text_in_the_spreadsheet(api, example):
     job = submit(api, fasta([*((name, example["NM_080879"]) for name in ODD_IDS), ("e", "")]))
     sheet = openpyxl.load_workbook(io.BytesIO(download(api, job, "calls.xlsx"))).active
@@ -191,7 +204,13 @@ def test_limits_hold_for_streams_and_archives():
 
 
 @pytest.mark.parametrize(
-    ("limits", "left"), [({"idle_seconds": 0}, 0), ({"kept_jobs": 1}, 1), ({"kept_bytes": 9}, 1), ({"kept_records": 1}, 1)]
+    ("limits", "left"),
+    [
+        ({"idle_seconds": 0}, 0),
+        ({"kept_jobs": 1}, 1),
+        ({"kept_bytes": 9}, 1),
+        ({"kept_records": 1}, 1),
+    ],
 )
 def test_results_expire(limits, left):
     with limited(**limits) as api:

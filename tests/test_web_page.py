@@ -5,6 +5,7 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import lncfast
 import openpyxl
 import pytest
 from helpers import EXAMPLE, cli, fasta
@@ -12,6 +13,8 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 from serving import chromium, server
 
 MRNA = "NM_080879"
+# Yeast tRNA-Phe.
+TRNA = "GCGGAUUUAGCUCAGUUGGGAGAGCGCCAGACUGAAGAUCUGGAGGUCCUGUGUUCGAUCCACAGAAUUCGCACCA"
 
 
 class Page:
@@ -88,6 +91,15 @@ def test_a_pasted_sequence_opens_its_explanation(page, example):
     assert "343 to 1,176" in page.shown("#detail")
     assert page["#verdict dd"].text == "coding" and not page["#rna"].is_displayed()
     assert page.drawn("#evidence") == 3
+
+
+def test_a_non_coding_rna_shows_its_class_and_structure(page):
+    page.paste(TRNA)
+    page.shown("#folded")
+    assert page["#verdict dd"].text == "noncoding" and page["#class dd"].text == "tRNA"
+    assert page.drawn("#folded") == 1
+    page["#folded summary"].click()
+    assert page["#brackets"].text.split() == [TRNA, lncfast.fold([TRNA])["structure"][0]]
 
 
 def test_an_upload_gives_the_command_lines_table_and_files(page, table, tmp_path):

@@ -48,13 +48,25 @@ def write_classes(
     source: Source,
     output: StrPath,
     *,
+    report: StrPath | None = None,
     model: ModelLike = DEFAULT_MODEL,
     strand: Literal["forward", "both"] = "forward",
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Summary:
-    """Like `classify`, into a tab-separated file: this is `lncfast classify`."""
+    """Like `classify`, into a tab-separated file: this is `lncfast classify`.
+
+    `report` gets an HTML page of counts and plots.
+    """
     model = load_model(model)
     job = Job(source, Classification(model, strand), threads, progress=progress)
-    with open_outputs({TABLE: output}, [*job.sources.paths, *model.paths]) as outputs:
-        return job.write(outputs)
+    inputs = [*job.sources.paths, *model.paths]
+    with open_outputs({TABLE: output, "report": report}, inputs) as outputs:
+        if report is None:
+            return job.write(outputs)
+        from lncfast.reports.runs import ClassReport
+
+        page = ClassReport()
+        summary = job.write(outputs, page.observe)
+        outputs["report"].write(page.to_bytes(job, model, strand, summary))
+        return summary

@@ -30,7 +30,7 @@ _SHARES = np.linspace(0, 1, 41)
 _LENGTHS = np.round(np.geomspace(10, 1e7, 121)) - 0.5
 MEASURES = {
     "coding_probability": Measure("Coding probability", "probability", _SHARES, False),
-    "probability": Measure("Probability of the best class", "probability", _SHARES, False),
+    "probability": Measure("Probability of the class given", "probability", _SHARES, False),
     "length": Measure("Length", "nucleotides", _LENGTHS),
     "orf_length": Measure("Length of the likeliest ORF", "nucleotides", _LENGTHS),
     "snr": Measure("Period-3 signal to noise (SNR)", "SNR", np.geomspace(0.01, 1e6, 129)),
@@ -58,7 +58,7 @@ class Distributions:
         if "orf_end" in names:
             start, end = np.asarray(table["orf_start"]), np.asarray(table["orf_end"])
             columns["orf_length"] = np.where(end > 0, end - start + 1, np.nan)
-        for call in set(calls.tolist()) - {"unscored"}:
+        for call in set(calls.tolist()) - {"unscored", "."}:
             self.add(call, columns, calls == call)
 
     def add(self, call: str, columns: Mapping[str, NDArray[Any]], rows: NDArray[np.bool_]) -> None:

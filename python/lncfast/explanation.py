@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lncfast import _core
+from lncfast.classification import classify
+from lncfast.folding import fold
 from lncfast.job import Job
 from lncfast.model import ModelLike, load_model
 from lncfast.prediction import DEFAULT_MODEL, Prediction
@@ -46,6 +48,8 @@ class Explanation:
         self.call: dict[str, Any] = {name: table[name].tolist()[0] for name in names}
         """The row of `predict`, without `id`."""
         self.is_reverse: bool = self.call["strand"] == "-"
+        self._reads_both = "both" in (work.strand, *(note.decision for note in table.notes))
+        self._structure: str | None = None
 
     @cached_property
     def orfs(self) -> list[Orf]:
@@ -90,6 +94,21 @@ class Explanation:
         from lncfast.weights import weigh
 
         return weigh(self.model, self._view(self.is_reverse), self._features)
+
+    @cached_property
+    def rna_class(self) -> dict[str, Any]:
+        """`class`, `probability` and `best_class`; from both strands if the call read both."""
+        source = {"sequence": self.sequence}
+        table = classify(source, strand="both" if self._reads_both else "forward", threads=1)
+        return {name: table[name].tolist()[0] for name in ("class", "probability", "best_class")}
+
+    @property
+    def structure(self) -> str:
+        """The dot-bracket of the sequence as given."""
+        # Before Python 3.12, a slow `cached_property` holds up every other instance's.
+        if self._structure is None:
+            self._structure = str(fold({"sequence": self.sequence}, threads=1)["structure"][0])
+        return self._structure
 
     def _view(self, is_reverse: bool) -> _core.StrandView:
         model = self.model.evaluator(_core.CodingModel)

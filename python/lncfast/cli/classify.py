@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="forward",
         help="both judges each record by the strand that fits a class better (default: forward)",
     )
+    options.add_report(parser)
     options.add_running(parser)
 
 
@@ -26,6 +27,7 @@ def run(given: Namespace) -> None:
             given.output,
             model=given.model,
             strand=given.strand,
+            report=given.report,
             threads=given.threads,
             progress=progress,
         )

@@ -61,6 +61,7 @@ def run(given: Namespace) -> None:
         model = lncfast.train_classes(
             options.paths(given.classes),
             output=given.output,
+            report=given.report,
             seed=given.seed,
             threads=given.threads,
             step=step,

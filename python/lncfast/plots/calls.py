@@ -31,16 +31,18 @@ def distribution(calls: Columns | Distributions, measure: str, ax: Axes | None =
     if not by_call:
         canvas.say_empty(ax, "No record has this measure")
         return figure
-    commonest = sorted(by_call, key=lambda call: -by_call[call].sum())[: len(_CLASS_COLOURS)]
+    ranked = sorted(by_call, key=lambda call: (-by_call[call].sum(), call))
+    commonest = ranked[: len(_CLASS_COLOURS)]
     for call, spare in zip(sorted(commonest), _CLASS_COLOURS, strict=False):
         colour = CALL_COLOURS.get(call, spare)
         ax.stairs(by_call[call], edges, fill=True, color=colour, alpha=0.3, linewidth=0)
         ax.stairs(by_call[call], edges, color=colour, linewidth=1.2, label=call)
     if is_log:
         used = np.flatnonzero(sum(by_call[call] for call in commonest))
-        low, high = edges[used[0]] / 1.6, edges[used[-1] + 1] * 1.6
+        low, high = edges[used[0]] / 2, edges[used[-1] + 1] * 2
         ax.set(xscale="log", xlim=(low, high))
-        ax.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 500 * low else (1,)))
+        marks = (1, 2, 5) if high < 30 * low else (1, 3) if high < 500 * low else (1,)
+        ax.xaxis.set_major_locator(LogLocator(subs=marks))
         ax.xaxis.set_minor_locator(NullLocator())
     ax.xaxis.set_major_formatter(canvas.PLAIN_NUMBERS)
     ax.yaxis.set_major_locator(MaxNLocator(4, integer=True))

@@ -33,7 +33,7 @@ def structure(sequence: str, brackets: str, ax: Axes | None = None) -> Figure:
     else:
         shapes = [_arcs(pairs, side) for pairs, side in zip(layers, (1, -1), strict=True)]
         ax.plot([1, len(sequence)], [0, 0], color=INK, linewidth=1)
-        ax.set(yticks=[], xlabel="position on the reported strand (nt)")
+        ax.set(yticks=[], xlabel="position (nt)")
         ax.xaxis.set_major_formatter(canvas.PLAIN_NUMBERS)
         ax.spines["left"].set_visible(False)
     for lines, (_, name, colour) in zip(shapes, _LAYERS, strict=True):
@@ -85,17 +85,21 @@ def _pairs(brackets: str, opening: str, closing: str) -> Pairs:
 
 
 def _arcs(pairs: Pairs, side: int) -> list[NDArray[np.float64]]:
-    angles = np.linspace(0, np.pi, 25)
-    unit = np.column_stack([np.cos(angles), side * np.sin(angles)])
-    return [unit * (j - i) / 2 + ((i + j) / 2 + 1, 0) for i, j in pairs]
+    widest, arcs = max((j - i for i, j in pairs), default=1), []
+    for i, j in pairs:
+        # Small arcs need few points, and a long RNA has thousands.
+        angles = np.linspace(0, np.pi, 7 + 2 * (20 * (j - i) // widest))
+        unit = np.column_stack([np.cos(angles), side * np.sin(angles)])
+        arcs.append(unit * (j - i) / 2 + ((i + j) / 2 + 1, 0))
+    return arcs
 
 
 def _draw_backbone(ax: Axes, sequence: str, points: NDArray[np.float64]) -> None:
     ax.plot(*points.T, color=MUTED, linewidth=0.9, zorder=1)
     if len(sequence) <= _LONGEST_WITH_LETTERS:
-        ax.plot(*points.T, "o", color="white", markersize=6, zorder=3)
+        ax.plot(*points.T, "o", color="white", markersize=6.5, zorder=3)
         for letter, (x, y) in zip(sequence.upper().replace("T", "U"), points, strict=True):
-            ax.text(x, y, letter, ha="center", va="center", size=6.5, color=INK, in_layout=False)
+            ax.text(x, y, letter, ha="center", va="center", size=7, color=INK, in_layout=False)
     for name, end, inner in (("5'", points[0], points[1]), ("3'", points[-1], points[-2])):
         place = tuple(11 * (end - inner))
         ax.annotate(

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lncfast import plots
 from lncfast.evaluation import Evaluation, FeatureSample
 from lncfast.model import Model
 from lncfast.reports.page import Page
+from lncfast.training.labelled_rnas import OTHER, LabelledRna
 from lncfast.training.selection import fsc_scores
 from lncfast.weights import describe_feature, shuffling_importance
 
@@ -48,6 +51,33 @@ def training_report(training: Training) -> bytes:
     for label, counts in training.som_counts.items():
         caption = "Transcripts at each neuron. Each neuron gives its share of the training sample."
         page.plot(caption, plots.som_map, counts, label)
+    return page.to_bytes()
+
+
+def class_training_report(
+    name: str, model: Model, rnas: Sequence[LabelledRna], held_out: NDArray[np.float32]
+) -> bytes:
+    """The page for a model of classes. `held_out` has a column for each class, then `other`."""
+    classes = [*model.header["classes"], OTHER]
+    truth, named = np.array([classes.index(rna.label) for rna in rnas]), held_out[:, :-1]
+    is_sure = named.max(axis=1) >= model.header["threshold"]
+    counts = np.zeros((len(classes), len(classes)), int)
+    np.add.at(counts, (truth, np.where(is_sure, named.argmax(axis=1), -1)), 1)
+    right = counts.diagonal() / counts.sum(axis=1)
+    given = Counter(rna.label for rna in rnas if not rna.is_decoy)
+    page = Page(f"Training of {name}")
+    page.text("Figures come from cross-validation. Shuffled copies of the RNAs count as other.")
+    page.tiles(
+        {
+            "classes": f"{len(classes) - 1}",
+            "RNAs": f"{given.total():,}",
+            "mean sensitivity": f"{right[:-1].mean():.2%}",
+            "other left unnamed": f"{right[-1]:.2%}",
+        }
+    )
+    caption, is_wide = "Shaded by the share of each true class.", len(classes) > 8
+    page.plot(caption, plots.confusion, counts, classes, wide=is_wide)
+    page.plot("The RNAs given.", plots.counts, given)
     return page.to_bytes()
 
 

@@ -71,7 +71,7 @@ class ClassReport:
         self._distributions, self._classes = Distributions(), Counter[str]()
 
     def observe(self, table: Table) -> None:
-        self._classes.update(table["class"].tolist())
+        self._classes.update("unscored" if name == "." else name for name in table["class"])
         self._distributions.add_table(table)
 
     def to_bytes(self, job: Job, model: Model, strand: str, summary: Summary) -> bytes:

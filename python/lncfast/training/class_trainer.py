@@ -13,7 +13,7 @@ from lncfast import _core
 from lncfast.errors import InputError
 from lncfast.job import Job
 from lncfast.model import Model
-from lncfast.outputs import open_outputs
+from lncfast.outputs import Output, open_outputs
 from lncfast.records import Reading
 from lncfast.sources import Source, Sources, StrPath
 from lncfast.training.classes import describe, fit_described
@@ -29,6 +29,7 @@ def train_classes(
     rnas: StrPath | Sequence[StrPath] | Mapping[str, Source],
     *,
     output: StrPath | None = None,
+    report: StrPath | None = None,
     name: str | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -37,6 +38,7 @@ def train_classes(
     """Trains on files whose titles hold `class=NAME`, on a file a class, or on a dict of sources.
 
     The model is saved if `output` is given, and its `card` has its cross-validated accuracy.
+    `report` gets an HTML page with the confusion matrix.
     """
     check_seed_and_output(seed, output)
     if isinstance(rnas, Mapping):
@@ -50,10 +52,11 @@ def train_classes(
     else:
         paths = [rnas] if isinstance(rnas, (str, os.PathLike)) else list(rnas)
         known = read_labelled_rnas(paths)
-    with open_outputs({"model": output}, paths) as outputs:
+    with open_outputs({"model": output, "report": report}, paths) as outputs:
         name = name or (Path(output).stem if output else "custom")
-        model = fit_classes(known, name, seed=seed, threads=threads, step=step or Settings.step)
-        if outputs:
+        page, step = outputs.get("report"), step or Settings.step
+        model = fit_classes(known, name, seed=seed, threads=threads, step=step, report=page)
+        if output is not None:
             outputs["model"].write(model.file.to_bytes())
     return model
 
@@ -66,14 +69,20 @@ def fit_classes(
     seed: int = 0,
     threads: int | None = None,
     step: Step = Settings.step,
+    report: Output | None = None,
 ) -> Model:
     """A model with its card. Shuffled copies join `other`, so that it can tell when none fits."""
     _check(rnas)
+    if report:
+        # Now, so that a missing library is named before the work.
+        from lncfast.reports.models import class_training_report
     step(f"folding {len(rnas):,} RNAs and their decoys")
     rnas = [*rnas, *decoys(rnas, seed)]
     described = _core.Descriptions(describe(rnas, threads))
     step("fitting and cross-validating")
     model, held_out = fit_described(rnas, described, further, seed)
+    if report:
+        report.write(class_training_report(name, model, rnas, held_out))
     return model.changed(name=name, card=write_class_card(name, model, rnas, held_out))
 
 

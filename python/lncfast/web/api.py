@@ -16,6 +16,9 @@ from lncfast.prediction import Strand
 from lncfast.web.jobs import FILES, Job, Jobs
 from lncfast.web.uploads import USE_THE_COMMAND
 
+LONGEST_FOLDED = 20_000
+# Above any known transcript. The spectrum takes up to 200 bytes a base.
+LONGEST_EXPLAINED = 500_000
 router = APIRouter(prefix="/api")
 Json = dict[str, Any]
 Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait for the job to end")]
@@ -44,6 +47,9 @@ DoneJob = Annotated[Job, Depends(_done_job)]
 def _explanation(job: DoneJob, row: int) -> lncfast.Explanation:
     if not 0 <= row < len(job.sequences):
         raise HTTPException(404, f"no such row; they go from 0 to {len(job.sequences) - 1}")
+    if int(job.rows.cells(row)[job.rows.columns.index("length")]) > LONGEST_EXPLAINED:
+        most = f"{LONGEST_EXPLAINED:,} nt"
+        raise HTTPException(400, f"the page explains records of up to {most}; use lncfast.explain")
     return job.explanation(row)
 
 
@@ -175,10 +181,7 @@ def explain(job: DoneJob, row: int, explanation: Explained) -> Json:
     if cells["label"] == "unscored":
         return found
     chosen, weights = explanation.chosen_orf, explanation.weights
-    features = [
-        {name: None if _is_missing(value) else value for name, value in feature._asdict().items()}
-        for feature in weights.features
-    ]
+    features = [_without_nan(feature._asdict()) for feature in weights.features]
     return found | {
         "chosen_orf": chosen and chosen._asdict(),
         "orfs": [orf._asdict() for orf in explanation.orfs],
@@ -187,8 +190,28 @@ def explain(job: DoneJob, row: int, explanation: Explained) -> Json:
     }
 
 
-def _is_missing(value: object) -> bool:
-    return isinstance(value, float) and not math.isfinite(value)
+def _without_nan(fields: Json) -> Json:
+    return {
+        name: None if isinstance(value, float) and math.isnan(value) else value
+        for name, value in fields.items()
+    }
+
+
+@router.get("/jobs/{job_id}/rows/{row}/structure")
+def structure(explanation: Explained) -> Json:
+    """A record's class as a non-coding RNA, and its structure unless it is very long."""
+    sequence = explanation.sequence
+    folded = explanation.structure if len(sequence) <= LONGEST_FOLDED else None
+    return _without_nan(explanation.rna_class) | {"sequence": sequence, "structure": folded}
+
+
+@router.get("/jobs/{job_id}/rows/{row}/plots/structure.svg")
+def structure_plot(explanation: Explained, width: Width = USUAL_WIDTH) -> Response:
+    """That structure, drawn."""
+    if len(explanation.sequence) > LONGEST_FOLDED:
+        raise HTTPException(404, f"over {LONGEST_FOLDED:,} nt; run `lncfast fold` on it")
+    drawn = explanation.sequence, explanation.structure
+    return _svg(plots.to_svg(plots.structure, *drawn, width=width))
 
 
 @router.get("/jobs/{job_id}/rows/{row}/plots/{name}.svg")

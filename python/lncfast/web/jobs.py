@@ -169,7 +169,9 @@ class Jobs:
             if job.state == "done":
                 size, records = size + job.sequences.size, records + len(job.sequences)
             is_crowded = (
-                place >= limits.kept_jobs or size > limits.kept_bytes or records > limits.kept_records
+                place >= limits.kept_jobs
+                or size > limits.kept_bytes
+                or records > limits.kept_records
             )
             if is_crowded or now - job.last_used > limits.idle_seconds:
                 self.delete(job)

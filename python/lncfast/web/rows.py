@@ -62,8 +62,13 @@ class Rows:
     def _order(self, name: str, descending: bool) -> NDArray[np.intp]:
         """Ties keep the input's order and missing values come last, either way."""
         if (name, descending) not in self._orders:
-            keys = self[name] if name in NUMERIC else np.unique(self[name], return_inverse=True)[1]
-            self._orders[name, descending] = np.argsort(-keys if descending else keys, stable=True)
+            keys = self[name]
+            if name in NUMERIC:
+                order = np.argsort(-keys if descending else keys, stable=True)
+            else:
+                key = keys.tolist().__getitem__
+                order = np.array(sorted(range(len(self)), key=key, reverse=descending))
+            self._orders[name, descending] = order
         return self._orders[name, descending]
 
     def __iter__(self) -> Iterator[list[str]]:

@@ -38,17 +38,18 @@ export async function showDetail(jobPath, row, isAlone) {
 }
 
 async function showRna(path, signal) {
-  $("folded").hidden = true;
+  $("class").hidden = $("folded").hidden = true;
   $("rna-note").textContent = "Folding…";
   try {
     const rna = await getJson(`${path}/structure`, signal);
-    $("rna-note").textContent =
-      rna.class === "other" ? "It fits no known class of small RNA, as is usual for a lncRNA." : "";
-    fillTiles($("class"), {
-      class: rna.class,
-      "nearest class": rna.best_class,
-      probability: rna.probability.toFixed(3),
-    });
+    const isNamed = rna.class !== "other";
+    $("rna-note").textContent = [
+      isNamed ? "" : "It fits no known class of structured RNA, as is usual for a lncRNA.",
+      rna.structure ? "" : "It is too long to draw here; run lncfast fold on it.",
+    ].join(" ").trim();
+    fillTiles($("class"), { class: rna.class, probability: rna.probability.toFixed(3) });
+    $("class").hidden = false;
+    if (!rna.structure) return;
     const blocks = [];
     for (let at = 0; at < rna.sequence.length; at += LINE) {
       blocks.push(`${rna.sequence.slice(at, at + LINE)}\n${rna.structure.slice(at, at + LINE)}`);
