@@ -13,7 +13,6 @@ from lncfast.errors import (
     OutputError,
     UsageError,
 )
-from lncfast.explanation import Explanation, explain
 from lncfast.folding import fold, write_structures
 from lncfast.graph import graph_properties, write_graph_properties
 from lncfast.job import Summary
@@ -25,6 +24,7 @@ from lncfast.table import Note, Table
 
 if TYPE_CHECKING:
     from lncfast.evaluation import Evaluation, evaluate
+    from lncfast.explanation import Explanation, explain
     from lncfast.training.class_trainer import train_classes
     from lncfast.training.estimators import CodingClassifier, SequenceFeatures
     from lncfast.training.sampling import som_clusters, som_sample
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 # These bring NumPy or scikit-learn, so they are imported when first used.
 _LAZY = {
     "evaluation": ("Evaluation", "evaluate"),
+    "explanation": ("Explanation", "explain"),
     "training.class_trainer": ("train_classes",),
     "training.estimators": ("CodingClassifier", "SequenceFeatures"),
     "training.sampling": ("som_clusters", "som_sample"),
