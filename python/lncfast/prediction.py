@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from lncfast import _core
 from lncfast.annotation import Annotation
+from lncfast.classification import DEFAULT_MODEL as DEFAULT_CLASS_MODEL
 from lncfast.errors import InputError, UsageError
 from lncfast.job import TABLE, Job, Progress, Sink, Summary, Work
 from lncfast.model import ModelLike, load_model
@@ -42,6 +43,10 @@ class PredictOptions(TypedDict, total=False):
     """An annotation of the known genes, against which transcripts are placed."""
     format: Format
     """The table's columns: our own, or a peer's, which have no row for an unscored record."""
+    classify: bool
+    """Whether to name non-coding records, and keep housekeeping RNAs out of the lncRNAs."""
+    class_model: ModelLike | None
+    """The model that names them, which implies `classify`; by default, `rna-classes`."""
 
 
 @dataclass
@@ -56,6 +61,8 @@ class Prediction(Work):
     genome: StrPath | None = None
     reference: StrPath | None = None
     format: str = "lncfast"
+    classify: bool = False
+    class_model: ModelLike | None = None
     min_length: int = MIN_LENGTH
     min_exons: int = 1
     streams: tuple[str, ...] = ()
@@ -76,6 +83,18 @@ class Prediction(Work):
             )
         self.model = load_model(self.model)
         self.genetic_code = self.code
+        self.classify = self.classify or self.class_model is not None
+        if self.classify and self.format != "lncfast" and not {"lncrna", "gtf"} & {*self.streams}:
+            raise UsageError(f"the {self.format} table has no room for classes; drop one option")
+        if self.classify:
+            self.class_model = load_model(self.class_model or DEFAULT_CLASS_MODEL)
+
+    @property
+    def classifier(self) -> _core.ClassModel | None:
+        """The core's model that names classes, if any."""
+        if self.class_model is None:
+            return None
+        return load_model(self.class_model).evaluator(_core.ClassModel)
 
     @property
     def code(self) -> int:
@@ -182,13 +201,15 @@ def write_predictions(
     work = Prediction(min_length=min_length, min_exons=min_exons, streams=streams, **options)
     job = Job(work.sources(source), work, threads, progress=progress)
     model = load_model(work.model)
-    inputs = [*job.sources.paths, *([model.path] if model.path else [])]
+    class_model = load_model(work.class_model) if work.class_model else None
+    inputs = [*job.sources.paths, *model.paths, *(class_model.paths if class_model else [])]
     paths = {TABLE: output, **files, "summary": summary, "report": report}
     with open_outputs(paths, inputs) as outputs:
         done = job.write({**outputs, **checks})
         if summary is not None:
             read = job.sources.paths[: None if work.genome is None else 1]
             settings = {k: v for k, v in vars(work).items() if k not in ("model", "streams")}
+            settings["class_model"] = class_model and class_model.name
             outputs["summary"].write(summary_json(summary, read, model, settings, done))
         if report is not None:
             outputs["report"].write(page.to_bytes(job, work, done))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
+use super::classes::ClassModel;
 use super::models::{CodingModel, ModelFile};
 use crate::features::paper::PaperFeatureTask;
 
@@ -68,6 +69,7 @@ struct Wanted {
     format: PyBackedStr,
     genome: Option<PathBuf>,
     reference: Option<PathBuf>,
+    classifier: Option<Py<ClassModel>>,
 }
 
 impl Wanted {
@@ -80,6 +82,7 @@ impl Wanted {
             peer: Peer::named(&self.format)?,
             with_genes: self.genome.is_some(),
             with_positions: self.reference.is_some(),
+            classifier: self.classifier.map(|model| model.get().0.clone()),
         })
     }
 }

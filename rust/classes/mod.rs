@@ -12,4 +12,4 @@ mod traits;
 mod words;
 
 pub use model::{Classifier, Naming};
-pub use task::ClassifyTask;
+pub use task::{CHUNK_BYTES, ClassifyTask};

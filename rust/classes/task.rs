@@ -11,19 +11,33 @@ use crate::sequence::Batch;
 /// A fifth of a second's work where every record is folded.
 pub const CHUNK_BYTES: usize = 8192;
 
+/// The shipped classes of rRNA, tRNA, snRNA, snoRNA, SRP and RNase P (a `RIBOZYME`), and the
+/// plain names that a user's model may give them.
+const HOUSEKEEPING: [&str; 13] = [
+    "5S-rRNA", "5.8S-rRNA", "SSU-rRNA5", "rRNA", "tRNA", "snRNA", "CD-BOX", "HACA-BOX", "snoRNA", "SRP", "SRP_RNA", "RIBOZYME", "RNase_P_RNA",
+];
+
 impl Classifier {
-    /// Appends the class, its probability and the best class to a piece, and counts the named.
-    pub fn tabulate(&self, namings: &[Naming], piece: &mut Piece) {
+    /// The class, its probability and the best class.
+    pub fn columns(&self, namings: &[Naming]) -> [Column; 3] {
         let category = |of: fn(&Naming) -> u16| {
             Column::Category(namings.iter().map(of).collect(), self.names.clone())
         };
-        piece.table.columns.extend([
+        [
             category(|naming| naming.class),
             Column::Decimal(namings.iter().map(|naming| naming.probability).collect()),
             category(|naming| naming.best_class),
-        ]);
-        let named = namings.iter().filter(|naming| naming.class < self.other());
-        piece.count("named", named.count());
+        ]
+    }
+
+    /// How many have a class other than `other`.
+    pub fn count_named(&self, namings: &[Naming]) -> usize {
+        namings.iter().filter(|n| n.class < self.other()).count()
+    }
+
+    /// Whether it is named as a kind of RNA that no lncRNA catalogue should hold.
+    pub fn is_housekeeping(&self, naming: &Naming) -> bool {
+        HOUSEKEEPING.contains(&self.names[usize::from(naming.class)].as_str())
     }
 }
 
@@ -48,7 +62,8 @@ impl Task for ClassifyTask {
             batch.len(),
             vec![Column::ids(batch), Column::lengths(batch)],
         );
-        self.classifier.tabulate(&namings, &mut piece);
+        piece.table.columns.extend(self.classifier.columns(&namings));
+        piece.count("named", self.classifier.count_named(&namings));
         Ok(piece)
     }
 

@@ -1,7 +1,10 @@
 //! What `lncfast predict` makes of its calls beside the table.
 
+use std::sync::Arc;
+
 use super::{Call, Label, Peer, genes, gtf, measures, sequences};
 use crate::annotation::{Loci, Placement, Position, Transcript};
+use crate::classes::{Classifier, Naming};
 use crate::error::{Error, Result};
 use crate::output::Piece;
 use crate::sequence::{GeneticCode, Record};
@@ -50,7 +53,7 @@ impl Stream {
 }
 
 /// What is wanted beside the calls. By default, nothing.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Extras {
     /// The files to fill.
     pub streams: Vec<Stream>,
@@ -64,6 +67,8 @@ pub struct Extras {
     pub with_genes: bool,
     /// Whether it comes with a reference.
     pub with_positions: bool,
+    /// The model that names the non-coding records.
+    pub classifier: Option<Arc<Classifier>>,
 }
 
 /// All that is known of a batch, with an item for each record.
@@ -79,6 +84,8 @@ pub(super) struct Findings<'a> {
     pub gene_labels: Vec<Label>,
     /// Empty without a reference.
     pub placements: Vec<Placement<'a>>,
+    /// Empty without a classifier.
+    pub namings: Vec<Naming>,
 }
 
 impl<'a> Findings<'a> {
@@ -109,7 +116,25 @@ impl<'a> Findings<'a> {
             placements: known.map_or(Vec::new(), |known| {
                 genes::placements(known, transcripts, calls)
             }),
+            namings: Vec::new(),
         }
+    }
+
+    /// Names the non-coding records, and takes housekeeping RNAs out of the catalogue. Returns
+    /// how many it took.
+    pub fn classify(&mut self, classifier: &Classifier, both_strands: impl Fn(usize) -> bool) -> usize {
+        let mut taken = 0;
+        for (index, call) in self.calls.iter().enumerate() {
+            let naming = match call.label {
+                Label::Noncoding => classifier.name(self.records[index], both_strands(index)),
+                _ => classifier.unjudged(),
+            };
+            if classifier.is_housekeeping(&naming) {
+                taken += usize::from(std::mem::take(&mut self.is_lncrna[index]));
+            }
+            self.namings.push(naming);
+        }
+        taken
     }
 
     /// Adds this batch's share of the summary.

@@ -24,6 +24,8 @@ const COLUMNS: [&str; 9] = [
     "orf_type",
 ];
 
+const CLASS_COLUMNS: [&str; 3] = ["class", "class_probability", "best_class"];
+
 /// Calls every record.
 #[derive(Clone)]
 pub struct PredictTask {
@@ -91,6 +93,9 @@ impl PredictTask {
         if self.extras.with_positions {
             columns.extend(genes::position_columns(&findings.placements));
         }
+        if let Some(classifier) = &self.extras.classifier {
+            columns.extend(classifier.columns(&findings.namings));
+        }
         if self.with_features {
             columns.push(self.features(batch, calls));
         }
@@ -127,6 +132,7 @@ impl Task for PredictTask {
                     .iter()
                     .filter(|_| self.extras.with_positions),
             );
+            names.extend(self.extras.classifier.iter().flat_map(|_| CLASS_COLUMNS));
         }
         let mut features = Vec::new();
         if self.with_features {
@@ -146,13 +152,16 @@ impl Task for PredictTask {
         let calls = self
             .predictor
             .call(&records, |index| self.strands_of(batch, index));
-        let findings = Findings::new(&records, &calls, batch.loci.as_ref(), &self.extras);
-        let mut piece = Piece {
-            table: match self.extras.peer {
-                Some(peer) => peer.tabulate(&records, &calls, &self.predictor),
-                None => self.tabulate(batch, &findings),
-            },
-            ..Piece::default()
+        let mut findings = Findings::new(&records, &calls, batch.loci.as_ref(), &self.extras);
+        let mut piece = Piece::default();
+        if let Some(classifier) = &self.extras.classifier {
+            let both_strands = |index| self.strands_of(batch, index) == Strands::Both;
+            piece.count("housekeeping", findings.classify(classifier, both_strands));
+            piece.count("named", classifier.count_named(&findings.namings));
+        }
+        piece.table = match self.extras.peer {
+            Some(peer) => peer.tabulate(&records, &calls, &self.predictor),
+            None => self.tabulate(batch, &findings),
         };
         findings.count(&mut piece);
         for &stream in &self.extras.streams {
@@ -160,6 +169,14 @@ impl Task for PredictTask {
             piece.streams.push((stream.name(), bytes));
         }
         Ok(piece)
+    }
+
+    fn chunk_bytes(&self) -> usize {
+        match self.extras.classifier {
+            // Most bytes are coding or too long to fold, and the coding trees like a full batch.
+            Some(_) => 4 * crate::classes::CHUNK_BYTES,
+            None => crate::pipeline::CHUNK_BYTES,
+        }
     }
 
     fn adapt(&self, head: &mut Head) -> Option<(Arc<dyn Task>, Note)> {

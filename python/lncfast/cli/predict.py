@@ -32,6 +32,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="lncfast",
         help="the table's columns; IsoformSwitchAnalyzeR imports cpc2 and cpat (default: lncfast)",
     )
+    parser.add_argument(
+        "--classify",
+        action="store_true",
+        help="name the class of non-coding records, and keep housekeeping RNAs out of --lncrna",
+    )
+    parser.add_argument(
+        "--class-model",
+        metavar="NAME|PATH",
+        help="the model for --classify, which it implies (default: rna-classes)",
+    )
     options.add_running(parser)
     _add_annotation(parser)
     _add_files(parser)
@@ -89,6 +99,8 @@ def run(given: Namespace) -> None:
             genome=given.genome,
             reference=given.reference,
             format=given.format,
+            classify=given.classify,
+            class_model=given.class_model,
             min_length=given.min_length,
             min_exons=given.min_exons,
             **files,
@@ -97,8 +109,12 @@ def run(given: Namespace) -> None:
     details = ": " + ", ".join(f"{counts[n]:,} {n}" for n in ("coding", "noncoding", "unscored"))
     if given.format != "lncfast" and counts["unscored"]:
         details += f", which the {given.format} table leaves out"
+    if "named" in counts:
+        details += f"; {counts['named']:,} named"
     if given.lncrna:
         details += f"; {counts['lncrna']:,} written as lncRNAs"
+        if counts["housekeeping"]:
+            details += f", without {counts['housekeeping']:,} housekeeping RNAs"
     if counts["codes_in_reverse"] > _SUSPICIOUS_SHARE * counts["noncoding"]:
         details += (
             f"; {counts['codes_in_reverse']:,} noncoding records code in reverse, so use "
