@@ -127,7 +127,9 @@ def test_training_on_ones_own_classes(tmp_path):
     assert b"| Y RNA | 20 |" in done.stdout
     model = lncfast.load_model(tmp_path / "own.model")
     for name, own in members.items():
-        assert list(lncfast.classify(own[20:], model=model)["class"]) == [name] * 10
+        table = lncfast.classify(own[20:], model=model)
+        assert set(table["best_class"]) == {name}
+        assert np.mean(table["class"] == name) >= 0.7
     strangers = lncfast.classify([random_rna(rng, 70) for _ in range(20)], model=model)
     assert set(strangers["class"]) == {"other"}
     again = lncfast.train_classes({name: own[:20] for name, own in members.items()}, name="own")
@@ -159,4 +161,6 @@ def test_a_shuffle_can_keep_dinucleotides():
     sequence = random_rna(rng, 80)
     other = shuffled(sequence, rng, keep_dinucleotides=True)
     assert other != sequence
-    assert sorted(map(str.__add__, other, other[1:])) == sorted(map(str.__add__, sequence, sequence[1:]))
+    assert sorted(map(str.__add__, other, other[1:])) == sorted(
+        map(str.__add__, sequence, sequence[1:])
+    )

@@ -14,7 +14,19 @@ pub const CHUNK_BYTES: usize = 8192;
 /// The shipped classes of rRNA, tRNA, snRNA, snoRNA, SRP and RNase P (a `RIBOZYME`), and the
 /// plain names that a user's model may give them.
 const HOUSEKEEPING: [&str; 13] = [
-    "5S-rRNA", "5.8S-rRNA", "SSU-rRNA5", "rRNA", "tRNA", "snRNA", "CD-BOX", "HACA-BOX", "snoRNA", "SRP", "SRP_RNA", "RIBOZYME", "RNase_P_RNA",
+    "5S-rRNA",
+    "5.8S-rRNA",
+    "SSU-rRNA5",
+    "rRNA",
+    "tRNA",
+    "snRNA",
+    "CD-BOX",
+    "HACA-BOX",
+    "snoRNA",
+    "SRP",
+    "SRP_RNA",
+    "RIBOZYME",
+    "RNase_P_RNA",
 ];
 
 impl Classifier {
@@ -62,7 +74,10 @@ impl Task for ClassifyTask {
             batch.len(),
             vec![Column::ids(batch), Column::lengths(batch)],
         );
-        piece.table.columns.extend(self.classifier.columns(&namings));
+        piece
+            .table
+            .columns
+            .extend(self.classifier.columns(&namings));
         piece.count("named", self.classifier.count_named(&namings));
         Ok(piece)
     }

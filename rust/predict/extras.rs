@@ -122,7 +122,11 @@ impl<'a> Findings<'a> {
 
     /// Names the non-coding records, and takes housekeeping RNAs out of the catalogue. Returns
     /// how many it took.
-    pub fn classify(&mut self, classifier: &Classifier, both_strands: impl Fn(usize) -> bool) -> usize {
+    pub fn classify(
+        &mut self,
+        classifier: &Classifier,
+        both_strands: impl Fn(usize) -> bool,
+    ) -> usize {
         let mut taken = 0;
         for (index, call) in self.calls.iter().enumerate() {
             let naming = match call.label {

@@ -38,7 +38,8 @@ def fit_network(
         batch = min(_BATCH, len(used))
         network = MLPClassifier(
             (_UNITS,),
-            alpha=_PENALTY,
+            # scikit-learn divides it by the size of a batch.
+            alpha=_PENALTY * batch / _BATCH,
             batch_size=batch,
             learning_rate_init=0.002,
             max_iter=int(np.clip(_STEPS * batch // len(used), *_EPOCHS)),

@@ -127,6 +127,7 @@ def write_class_card(
         "## Expected sensitivity",
         "From cross-validation that keeps each cluster, or else each sequence, on one side.",
         "\n".join(["| Class | RNAs | As the likeliest | As `class` |", "|---|---|---|---|", *rows]),
-        f"Of shuffled sequences, {of_decoys:.1%} get a named class.",
+        f"A class is named from a probability of {model.header['threshold']:g}, which "
+        f"{of_decoys:.1%} of shuffled sequences reach.",
     ]
     return "\n\n".join(parts) + "\n"

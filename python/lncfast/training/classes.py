@@ -22,7 +22,9 @@ from lncfast.training.class_network import fit_network
 from lncfast.training.labelled_rnas import OTHER, LabelledRna
 
 LONGEST_FOLDED = 400
-THRESHOLD = 0.8
+# A model takes the first threshold that names few enough of its held-out decoys.
+_THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
+_MOST_DECOYS_NAMED = 0.01
 _FOLDS = 6
 # Only a class of many families can be expected to have new ones.
 _MANY_FAMILIES = 10
@@ -80,7 +82,8 @@ def fit_described(
     # Without its cluster, an RNA from a family of one cluster is of a new family.
     is_known = ~has_family | (_distinct(clusters, families) > 1) | is_other
     is_new = _distinct(families, classes) >= _MANY_FAMILIES
-    boost = np.where([rna.is_decoy for rna in rnas], _DECOY_WEIGHT, 1)
+    is_decoy = np.array([rna.is_decoy for rna in rnas])
+    boost = np.where(is_decoy, _DECOY_WEIGHT, 1)
     folds = _folds(clusters, classes, rng)
     rows = [held_out(folds)]
     weights = [_balanced(by_cluster * boost * (is_known | ~is_new), classes, 0.7) * emphasis]
@@ -93,12 +96,14 @@ def fit_described(
     network, probabilities = fit_network(
         np.concatenate(rows), labels, np.concatenate(weights), folds, seed
     )
+    of_decoys = probabilities[np.flatnonzero(is_decoy), :-1].max(axis=1)
+    strict = (t for t in _THRESHOLDS if np.mean(of_decoys >= t) <= _MOST_DECOYS_NAMED)
     header = {
         "method": "rna-classes",
         "features": [_core.CLASS_FEATURES],
         "classes": names[:-1],
         "main_classes": len(main),
-        "threshold": THRESHOLD,
+        "threshold": next(strict, _THRESHOLDS[-1]),
         "longest_folded": LONGEST_FOLDED,
     }
     arrays = experts(np.arange(len(rnas))).arrays() | network | load_model(FOLD_MODEL).arrays()

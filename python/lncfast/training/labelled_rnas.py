@@ -16,7 +16,7 @@ OTHER = "other"
 _TAG = re.compile(r"""(?<![^\s;|,\[])(class|family|cluster)=("[^"\t]+"|[^\s;|,\]]+)""", re.I)
 _SUFFIXES = re.compile(r"(\.(fa|fasta|fna|fas|fq|fastq|txt))?(\.(gz|bz2|xz|zst))?$", re.I)
 _RNAS_PER_DECOY = 6
-_FEWEST_DECOYS = 60
+_FEWEST_DECOYS = 300
 
 
 class LabelledRna(NamedTuple):
