@@ -28,8 +28,8 @@ pub struct Example<'a> {
     pub cost: f32,
 }
 
-/// Weights by word, then class, by dual coordinate descent on the squared hinge loss (Hsieh et
-/// al. 2008). The examples must come in random order.
+/// Weights by word, then class, by dual coordinate descent on the squared hinge loss, as in
+/// LIBLINEAR. The examples must come in random order.
 pub fn fit(examples: &[Example], words: usize, classes: usize) -> Vec<f32> {
     let mut weights = vec![0.0f32; words * classes];
     let (mut duals, mut steps) = (vec![0.0f32; examples.len() * classes], vec![0.0; classes]);
