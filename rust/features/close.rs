@@ -1,10 +1,13 @@
 //! The closer look that the `universal` model takes at a strand that the quick features leave
 //! unclear: more numbers, and the tokens that its network reads.
 
-use fearless_simd::Level;
+use std::ops::Range;
 
-use super::{Counter, quick};
-use crate::orf::{Choice, Finder, Orf, Path, Reading, Scan};
+use fearless_simd::{Level, dispatch};
+
+use super::quick;
+use crate::orf::scan::PairScores;
+use crate::orf::{Orf, Path, Reading, Scan};
 use crate::scoring::network::{PARTS, REGIONS, TAPS};
 use crate::sequence::GeneticCode;
 use crate::sequence::bases::AMBIGUOUS_CODON;
@@ -14,64 +17,38 @@ use crate::sequence::genetic_code::STANDARD;
 pub const WIDTH: usize = quick::WIDTH + FEATURES.len();
 
 /// Each added feature's name and meaning, in order.
-pub const FEATURES: [(&str, &str); 25] = [
-    (
-        "rival_coding",
-        "codon-pair score of the second likeliest ORF",
-    ),
-    (
-        "back_stretch",
-        "best coding stretch of the other strand, nearby",
-    ),
+pub const FEATURES: [(&str, &str); 23] = [
+    ("head_coding", "codon-pair score of the ORF's first 20 codons"),
+    ("tail_coding", "codon-pair score of the ORF's last 20 codons"),
+    ("before_coding", "score just before the ORF, in its frame"),
+    ("before_shifted", "score just before the ORF, in the better other frame"),
+    ("after_coding", "score just after the ORF, in its frame"),
+    ("after_shifted", "score just after the ORF, in the better other frame"),
+    ("orf_repetition", "how often two amino acids of the ORF are equal"),
+    ("back_stretch", "best coding stretch of the other strand, nearby"),
     ("back_margin", "best stretch's lead over the other strand's"),
-    (
-        "back_orf_length",
-        "length of the other strand's likeliest ORF, nearby",
-    ),
-    (
-        "back_orf_margin",
-        "the ORF's lead in the finder's score over that one",
-    ),
-    (
-        "path_score",
-        "score of the best path, which may change frame",
-    ),
+    ("back_orf_length", "length of the other strand's longest ORF, nearby"),
+    ("back_orf_margin", "the ORF's lead in codon-pair score over that one"),
+    ("path_score", "score of the best path, which may change frame"),
     ("path_length", "length of that path"),
     ("path_mean", "score of the path per codon"),
-    (
-        "path_frame2_margin",
-        "path's score per codon over its second frame",
-    ),
-    (
-        "path_frame3_margin",
-        "path's score per codon over its third frame",
-    ),
+    ("path_frame2_margin", "path's score per codon over its second frame"),
+    ("path_frame3_margin", "path's score per codon over its third frame"),
     ("path_shifts", "changes of frame on the path"),
     ("path_stops", "stop codons on the path"),
     ("path_longest_run", "longest part of the path in one frame"),
     ("path_offset", "length before the path"),
     ("path_remainder", "length after the path"),
     ("path_in_orf", "share of the path in the ORF and its frame"),
-    (
-        "path_repetition",
-        "how often two amino acids of the path are equal",
-    ),
-    (
-        "orf_repetition",
-        "how often two amino acids of the ORF are equal",
-    ),
-    ("trimmed_snr", "period-3 signal to noise"),
-    ("trimmed_gc", "G+C share"),
-    ("at_skew", "excess of A over T"),
-    ("gc_skew", "excess of G over C"),
-    ("cg_ratio", "CG pairs over their expected number"),
-    ("ta_ratio", "TA pairs over their expected number"),
-    ("tg_ratio", "TG pairs over their expected number"),
+    ("path_repetition", "how often two amino acids of the path are equal"),
 ];
 
+/// Bases that are scored at each end of the ORF, inside and outside.
+const INSIDE: usize = 60;
+const OUTSIDE: usize = 90;
 /// The network reads this many codons of a region, and this many bases of a bag.
 const MOST_CODONS: usize = 180;
-const MOST_BASES: usize = 800;
+const MOST_BASES: usize = 600;
 /// The ORF's first codons and a few before are a region of their own, for signal peptides.
 const HEAD_CODONS: usize = 24;
 const LEADER_CODONS: usize = 4;
@@ -79,17 +56,6 @@ const LEADER_CODONS: usize = 4;
 const MARGIN: [u8; 2] = [AMBIGUOUS_CODON; 2];
 /// The other strand is read this far beyond the ORF and the path.
 const NEARBY: usize = 120;
-
-/// A strand that has been read, with its stretches found.
-#[derive(Clone, Copy)]
-pub struct Strand<'a> {
-    /// Its letters.
-    pub reading: Reading<'a>,
-    /// Its scores.
-    pub scan: &'a Scan,
-    /// Its two likeliest ORFs.
-    pub choices: [Option<Choice>; 2],
-}
 
 /// Reusable buffers, and what was last seen.
 #[derive(Debug, Default)]
@@ -99,63 +65,63 @@ pub struct CloseLook {
     /// How many tokens each part has.
     pub sizes: [usize; PARTS],
     path: Path,
-    counter: Counter,
+    front: Scan,
     back: Scan,
 }
 
 impl CloseLook {
-    /// The added features of a strand. Also fills the tokens.
+    /// All features of a strand whose quick ones are known. Also fills the tokens.
     pub fn at(
         &mut self,
         level: Level,
-        strand: Strand,
-        finder: &Finder,
+        reading: Reading,
+        known: &[f32; quick::WIDTH],
+        scores: &PairScores,
         code: &GeneticCode,
-    ) -> [f32; FEATURES.len()] {
-        let scan = strand.scan;
-        self.path.find(scan, scan.stretches.span());
-        let [choice, rival] = strand.choices.map(Option::unwrap_or_default);
-        let (orf, path) = (choice.orf, self.path.span());
-        let on_path = self.tokenise(scan, orf);
+    ) -> [f32; WIDTH] {
+        let (orf, scored) = quick::recall(known);
+        self.front.load(level, reading, code);
+        self.front.score(level, scores, scored);
+        self.front.stretches(level);
+        dispatch!(level, _ => self.path.find(&self.front, self.front.stretches.span()));
+        let on_path = self.tokenise(orf);
+        let (scan, path, sense) = (&self.front, self.path.span(), orf.sense());
 
         // The back of a CDS looks coding too, but less so than its front.
-        let start = path.start.min(orf.start as usize).saturating_sub(NEARBY);
-        let end = (path.end.max(orf.end as usize) + NEARBY).min(scan.scored);
-        let near = strand
-            .reading
-            .window(scan.trimmed + start..scan.trimmed + end.min(scan.core_length()));
+        let start = path.start.min(sense.start).saturating_sub(NEARBY);
+        let end = (path.end.max(sense.end) + NEARBY).min(scored.min(scan.core_length()));
+        let near = reading.window(scan.trimmed + start.min(end)..scan.trimmed + end);
         self.back.load(level, near.flipped(), code);
-        self.back.survey(level, &finder.pairs);
+        self.back.survey(level, scores);
         let back_stretch = self.back.stretches(level).by_frame[0];
-        let back = finder.likeliest(level, &self.back)[0].unwrap_or_default();
+        let back = self.back.frames.longest();
 
-        let (length, codons) = (
-            scan.bases.len() as f32,
-            self.path.codons.len().max(1) as f32,
-        );
+        let in_frames = |span: Range<usize>| [0, 1, 2].map(|n| scan.coding(span.start + n..span.end + n));
+        let before = in_frames(sense.start - (sense.start / 3 * 3).min(OUTSIDE)..sense.start);
+        let after = in_frames(orf.end as usize..orf.end as usize + OUTSIDE);
         let (mut by_frame, mut runs, mut longest_run) = ([0.0; 3], 0, 0);
         for run in self.path.runs() {
-            for (shift, sum) in by_frame.iter_mut().enumerate() {
-                *sum += scan.coding(run.start + shift..run.end + shift);
-            }
             (runs, longest_run) = (runs + 1, longest_run.max(run.len()));
+            for (sum, score) in by_frame.iter_mut().zip(in_frames(run.clone())) {
+                *sum += score;
+            }
         }
-        let path_codons = self
-            .path
-            .codons
-            .iter()
-            .map(|&at| scan.bases.codons()[at as usize]);
-        let orf_codons = scan.bases.codons()[orf.sense()].iter().step_by(3).copied();
-        let (path_repetition, stops) = repetition(path_codons);
-        let counts = self.counter.count(level, &scan.bases);
-        let [a, c, g, t] = counts.monomers().map(|count| count as f32 + 1.0);
-        let ratio = |dimer: usize, product: f32| counts.dimers[dimer] as f32 * length / product;
-        [
-            scan.coding(rival.orf.sense()),
+        let (path_repetition, stops) = repetition(scan, self.path.runs());
+        let (inside, codons) = (sense.len().min(INSIDE), self.path.codon_count().max(1) as f32);
+        let mut row = [0.0; WIDTH];
+        row[..quick::WIDTH].copy_from_slice(known);
+        row[quick::WIDTH..].copy_from_slice(&[
+            scan.coding(sense.start..sense.start + inside),
+            scan.coding(sense.end - inside..sense.end),
+            before[0],
+            before[1].max(before[2]),
+            after[0],
+            after[1].max(after[2]),
+            repetition(scan, std::iter::once(sense.clone())).0,
             back_stretch,
             scan.stretches.by_frame[0] - back_stretch,
-            back.orf.length() as f32,
-            choice.score - back.score,
+            back.length() as f32,
+            scan.coding(sense) - self.back.coding(back.sense()),
             self.path.score,
             path.len() as f32,
             self.path.score / codons,
@@ -165,24 +131,18 @@ impl CloseLook {
             stops as f32,
             longest_run as f32,
             path.start as f32,
-            length - path.end as f32,
+            scan.bases.len() as f32 - path.end as f32,
             on_path as f32 / codons,
             path_repetition,
-            repetition(orf_codons).0,
-            counts.signal_to_noise(),
-            (g + c) / (a + c + g + t),
-            (a - t) / (a + t),
-            (g - c) / (g + c),
-            ratio(0b01_10, c * g),
-            ratio(0b11_00, t * a),
-            ratio(0b11_10, t * g),
-        ]
+        ]);
+        row
     }
 
     /// Regions: the ORF's head, its rest, and the path outside it. Bags: before, in and after it.
     ///
     /// Returns how many of the path's codons are the ORF's.
-    fn tokenise(&mut self, scan: &Scan, orf: Orf) -> usize {
+    fn tokenise(&mut self, orf: Orf) -> usize {
+        let scan = &self.front;
         let (codons, tokens) = (&scan.bases.codons()[..scan.bases.len()], &mut self.tokens);
         let (start, end) = (orf.start as usize, orf.end as usize);
         let in_frame = codons[start..end]
@@ -216,7 +176,7 @@ impl CloseLook {
                 tokens.extend(outside.step_by(3).map(|at| scan.bases.codons()[at]));
             }
         }
-        let shared = self.path.codons.len() - (tokens.len() - ends[2]);
+        let shared = self.path.codon_count() - (tokens.len() - ends[2]);
         tokens.truncate(ends[2] + MOST_CODONS);
         ends[3] = tokens.len();
         let bags = [
@@ -234,17 +194,16 @@ impl CloseLook {
 }
 
 /// The chance that two codons mean the same, which is high in repeats, and the number of stops.
-fn repetition(codons: impl ExactSizeIterator<Item = u8>) -> (f32, u32) {
-    let (mut counts, total) = ([0u32; 64], codons.len() as f32);
-    for codon in codons {
-        counts[usize::from(STANDARD[usize::from(codon)] % 64)] += 1;
+fn repetition(scan: &Scan, runs: impl Iterator<Item = Range<usize>>) -> (f32, u32) {
+    let (mut counts, mut total) = ([0u32; 32], 0.0);
+    for run in runs {
+        let (codons, _) = scan.bases.codons()[run].as_chunks::<3>();
+        total += codons.len() as f32;
+        for codon in codons {
+            counts[usize::from(STANDARD[usize::from(codon[0])] % 32)] += 1;
+        }
     }
-    let squares: f32 = counts
-        .iter()
-        .map(|&count| u64::from(count).pow(2))
-        .sum::<u64>() as f32;
-    (
-        (squares - total) / (total * (total - 1.0)).max(1.0),
-        counts[usize::from(b'*')],
-    )
+    let squares = counts.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>() as f32;
+    // No amino acid is J, whose place the stop takes.
+    ((squares - total) / (total * (total - 1.0)).max(1.0), counts[usize::from(b'*' % 32)])
 }

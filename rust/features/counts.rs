@@ -63,20 +63,26 @@ impl Counts {
     }
 }
 
-/// Reusable bit planes: for each base, where it occurs in a segment.
+/// Reusable bit planes of one segment.
 #[derive(Debug)]
-pub struct Counter([[u64; SEGMENT + 2 * LANES]; 4]);
+#[repr(C, align(64))]
+pub struct Counter {
+    /// For each base, where it occurs.
+    planes: [[u64; SEGMENT + 2 * LANES]; 4],
+    /// For each vector, each base's plane moved down by 0, 1 and 2 places.
+    moved: [[[[u64; LANES]; 4]; 3]; SEGMENT / LANES],
+}
 
 impl Default for Counter {
     fn default() -> Self {
-        Self([[0; _]; _])
+        Self { planes: [[0; _]; _], moved: [[[[0; _]; _]; _]; _] }
     }
 }
 
 impl Counter {
     /// Counts one strand.
     pub fn count(&mut self, level: Level, bases: &Bases) -> Counts {
-        dispatch!(level, simd => count(simd, &mut self.0, bases))
+        dispatch!(level, simd => count(simd, self, bases))
     }
 }
 
@@ -90,10 +96,9 @@ fn add_totals<S: Simd>([a, b, c, d]: [u64x8<S>; 4], totals: &mut [u32]) {
 }
 
 #[simd]
-fn count<S: Simd>(simd: S, planes: &mut [[u64; SEGMENT + 2 * LANES]; 4], bases: &Bases) -> Counts {
+fn count<S: Simd>(simd: S, counter: &mut Counter, bases: &Bases) -> Counts {
     let (mut counts, zero) = (Counts::ZERO, u64x8::splat(simd, 0));
-    // For each vector, each base's plane moved down by 0, 1 and 2 places.
-    let mut moved = [[[zero; 4]; 3]; SEGMENT / LANES];
+    let Counter { planes, moved } = counter;
     for first in (0..bases.blocks()).step_by(SEGMENT) {
         let words = SEGMENT.min(bases.blocks() - first);
         for word in 0..=words {
@@ -110,9 +115,9 @@ fn count<S: Simd>(simd: S, planes: &mut [[u64; SEGMENT + 2 * LANES]; 4], bases: 
             for (base, plane) in planes.iter().enumerate() {
                 let here = u64x8::from_slice(simd, &plane[vector * LANES..][..LANES]);
                 let next = u64x8::from_slice(simd, &plane[vector * LANES + 1..][..LANES]);
-                moved[0][base] = here;
-                moved[1][base] = here >> 1 | next << 63;
-                moved[2][base] = here >> 2 | next << 62;
+                moved[0][base] = here.to_array();
+                moved[1][base] = (here >> 1 | next << 63).to_array();
+                moved[2][base] = (here >> 2 | next << 62).to_array();
             }
         }
         for base in 0..4 {
@@ -121,7 +126,7 @@ fn count<S: Simd>(simd: S, planes: &mut [[u64; SEGMENT + 2 * LANES]; 4], bases: 
                 for (phase, sum) in phases[..3].iter_mut().enumerate() {
                     let offset = (vector * LANES + 2 * phase) % 3;
                     let mask = u64x8::from_slice(simd, &PHASES[offset..offset + LANES]);
-                    *sum += (moved[0][base] & mask).count_ones();
+                    *sum += (u64x8::load_array_ref(simd, &moved[0][base]) & mask).count_ones();
                 }
             }
             add_totals(phases, &mut counts.by_phase[base]);
@@ -129,10 +134,10 @@ fn count<S: Simd>(simd: S, planes: &mut [[u64; SEGMENT + 2 * LANES]; 4], bases: 
             for (second, dimer) in dimers.iter_mut().enumerate() {
                 let mut trimers = [zero; 4];
                 for moved in moved.iter() {
-                    let pair = moved[0][base] & moved[1][second];
+                    let pair = u64x8::load_array_ref(simd, &moved[0][base]) & u64x8::load_array_ref(simd, &moved[1][second]);
                     *dimer += pair.count_ones();
-                    for (trimer, &third) in trimers.iter_mut().zip(&moved[2]) {
-                        *trimer += (pair & third).count_ones();
+                    for (trimer, third) in trimers.iter_mut().zip(&moved[2]) {
+                        *trimer += (pair & u64x8::load_array_ref(simd, third)).count_ones();
                     }
                 }
                 add_totals(trimers, &mut counts.trimers[16 * base + 4 * second..][..4]);

@@ -41,16 +41,16 @@ pub struct PaperFeatures {
 }
 
 impl PaperFeatures {
-    /// The features of one strand.
-    pub fn of(&mut self, level: Level, reading: Reading, code: &GeneticCode) -> [f32; WIDTH] {
+    /// The features of one strand. Knowing its MaxORF saves listing its ORFs.
+    pub fn of(&mut self, level: Level, reading: Reading, code: &GeneticCode, max_orf: Option<u32>) -> [f32; WIDTH] {
         self.bases.load(level, reading.letters, reading.reverse, 0);
-        self.bases.standardise(code);
-        self.frames.find(level, &self.bases);
+        let max_orf = max_orf.unwrap_or_else(|| {
+            self.bases.standardise(code);
+            self.frames.find(level, &self.bases);
+            self.frames.longest_complete()
+        });
         let counts = self.counter.count(level, &self.bases);
-        let (max_orf, length) = (
-            self.frames.longest_complete() as f32,
-            self.bases.len() as f32,
-        );
+        let (max_orf, length) = (max_orf as f32, self.bases.len() as f32);
         let monomers @ [a, c, g, t] = counts.monomers();
         let gc = (c + g) as f32 / (a + c + g + t).max(1) as f32;
         let mut row = [0.0; WIDTH];
@@ -76,7 +76,7 @@ impl Task for PaperFeatureTask {
         let (level, mut features) = (crate::simd::level(), PaperFeatures::default());
         let mut rows = Vec::with_capacity(batch.len() * WIDTH);
         for record in batch.iter() {
-            rows.extend(features.of(level, Reading::forward(record.letters), &self.0));
+            rows.extend(features.of(level, Reading::forward(record.letters), &self.0, None));
         }
         Ok(Piece::of(
             batch.len(),

@@ -1,13 +1,14 @@
 //! The features of the `universal` model that come free with the choice of an ORF.
 
-use crate::orf::{Choice, Scan};
+use crate::orf::{Choice, Orf, Scan};
 
 /// The number of features.
-pub const WIDTH: usize = 23;
+pub const WIDTH: usize = 25;
 
 /// Each feature's name and meaning, in order.
 pub const FEATURES: [(&str, &str); WIDTH] = [
     ("trimmed_length", "length without tails"),
+    ("scored_length", "length scored, which ends early in a very long ORF"),
     ("orf_length", "length of the likeliest ORF"),
     ("orf_coverage", "share of the transcript in that ORF"),
     ("orf_coding", "codon-pair score of the ORF"),
@@ -29,6 +30,7 @@ pub const FEATURES: [(&str, &str); WIDTH] = [
     ("upstream_starts", "start codons before the ORF"),
     ("rival_length", "length of the second likeliest ORF"),
     ("rival_score", "the finder's score of that ORF"),
+    ("rival_coding", "codon-pair score of that ORF"),
     ("longest_complete", "length of the longest complete ORF"),
     (
         "longest_open",
@@ -54,6 +56,7 @@ pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
     let stretches = &scan.stretches;
     [
         length as f32,
+        scan.scored as f32,
         orf.length() as f32,
         orf.length() as f32 / length as f32,
         coding,
@@ -69,12 +72,25 @@ pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
         scan.frames.starts_before(orf.start) as f32,
         rival.orf.length() as f32,
         rival.score,
+        scan.coding(rival.orf.sense()),
         scan.frames.longest_complete() as f32,
-        scan.frames.longest() as f32,
+        scan.frames.longest().length() as f32,
         stretches.by_frame[0],
         stretches.by_frame[1],
         stretches.by_frame[2],
         stretches.shifting - stretches.by_frame[0],
         (whole(0) + whole(1) + whole(2)) / scan.scored as f32,
     ]
+}
+
+/// The ORF and the scored length that a row describes, which saves finding them again.
+pub fn recall(row: &[f32; WIDTH]) -> (Orf, usize) {
+    let [_, scored, length, _, _, _, _, _, has_start, has_stop, _, _, start, ..] = *row;
+    let orf = Orf {
+        start: start as u32,
+        end: (start + length) as u32,
+        has_start: has_start > 0.0,
+        has_stop: has_stop > 0.0,
+    };
+    (orf, scored as usize)
 }

@@ -10,12 +10,12 @@ use crate::simd::larger;
 
 /// The shortest candidate, in nucleotides with its stop.
 const SHORTEST: u32 = 30;
-/// ORFs that the shortlist keeps, and starts tried in each.
+/// ORFs that the shortlist keeps, and starts tried in its first.
 const SHORTLIST: usize = 3;
-const STARTS: usize = 4;
+const STARTS: usize = 2;
 /// The shortlist ranks by coding score plus this for each nucleotide, and drops far stragglers.
 const LENGTH_BONUS: i32 = 1;
-const FAR_BEHIND: i64 = 60 * PER_NAT as i64;
+const FAR_BEHIND: i64 = 35 * PER_NAT as i64;
 /// The bases read around a start codon, and how many of them lie before it.
 pub const SITES: usize = 12;
 const SITES_BEFORE: usize = 9;
@@ -41,7 +41,7 @@ pub struct Candidate {
     pub context: Option<[u8; SITES]>,
 }
 
-/// The first few starts of the few most promising ORFs of a surveyed strand.
+/// The few most promising ORFs of a surveyed strand, and later starts of the first.
 pub struct Candidates<'a> {
     scan: &'a Scan,
     /// Each ORF's promise above its index, best first.
@@ -87,7 +87,7 @@ impl<'a> Candidates<'a> {
     fn later_start(&self) -> Option<(Orf, usize)> {
         let (orf, skipped) = self
             .last
-            .filter(|(orf, skipped)| orf.has_start && skipped + 1 < STARTS)?;
+            .filter(|(orf, skipped)| orf.has_start && skipped + 1 < STARTS && self.ranked.len() + 1 == SHORTLIST)?;
         let start = self
             .scan
             .frames
@@ -139,7 +139,7 @@ fn describe(scan: &Scan, orf: Orf, skipped_starts: usize) -> Candidate {
         coding,
         lead,
         rough_log(orf.length()),
-        rough_log(frames.longest()),
+        rough_log(frames.longest().length()),
         rough_log(scan.bases.len() as u32),
         rough_log(scan.bases.len() as u32 - orf.end),
         flag(orf.has_stop),

@@ -1,5 +1,7 @@
 //! The ORFs of a strand's three frames, from bit masks of its starts and stops.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 
@@ -91,10 +93,11 @@ impl Frames {
         self.longest_from_start
     }
 
-    /// The length of the longest ORF of any kind.
-    pub fn longest(&self) -> u32 {
-        let lengths = self.leading.iter().map(Orf::length);
-        lengths.fold(self.longest_from_start.length(), u32::max)
+    /// The longest ORF of any kind.
+    #[inline(always)]
+    pub fn longest(&self) -> Orf {
+        let longer = |a: Orf, b: &Orf| select_unpredictable(b.length() > a.length(), *b, a);
+        self.leading.iter().fold(self.longest_from_start, longer)
     }
 
     /// The first start codon in the frame of `from`, at or after it and before `end`.

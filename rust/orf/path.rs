@@ -16,13 +16,14 @@ const REACH: usize = 4;
 pub struct Path {
     /// Its score in nats, penalties included.
     pub score: f32,
-    /// Where each of its codons starts: 3 apart, or 2 or 4 at a shift.
-    pub codons: Vec<u32>,
+    /// The bases of its stretches between shifts, last first.
+    runs: Vec<Range<usize>>,
     best_ending_at: Vec<i32>,
 }
 
 impl Path {
     /// Viterbi's algorithm over the pairs that start in `window` of a scored strand.
+    #[inline(always)]
     pub fn find(&mut self, scan: &Scan, window: Range<usize>) {
         let (best, first) = (&mut self.best_ending_at, window.start);
         best.clear();
@@ -39,34 +40,40 @@ impl Path {
         }));
         let top = best.iter().copied().max().unwrap_or(0);
         self.score = top as f32 / PER_NAT;
-        self.codons.clear();
-        let Some(mut at) = best.iter().position(|&score| score == top && top > 0) else {
+        self.runs.clear();
+        let Some(mut at) = best.iter().rposition(|&score| score == top && top > 0) else {
             return;
         };
-        // A pair's score belongs to its second codon.
-        self.codons.push((first + at - REACH + 3) as u32);
+        // The last pair brings its second codon too.
+        let mut end = at + 6;
         loop {
-            self.codons.push((first + at - REACH) as u32);
-            let shifted = best[at - 2].max(best[at - 4]) - SHIFT_PENALTY;
-            at -= match best[at - 3] {
-                in_frame if shifted > in_frame => 2 + 2 * usize::from(best[at - 4] > best[at - 2]),
-                0 => break,
-                _ => 3,
-            };
+            let (in_frame, shifted) = (best[at - 3], best[at - 2].max(best[at - 4]) - SHIFT_PENALTY);
+            if in_frame >= shifted.max(1) {
+                at -= 3;
+                continue;
+            }
+            self.runs.push(first + at - REACH..first + end - REACH);
+            if shifted <= 0 {
+                return;
+            }
+            at -= if best[at - 4] > best[at - 2] { 4 } else { 2 };
+            end = at + 3;
         }
-        self.codons.reverse();
     }
 
     /// The bases from its first codon to its last.
     pub fn span(&self) -> Range<usize> {
-        let (first, last) = (self.codons.first(), self.codons.last());
-        first.map_or(0, |&at| at as usize)..last.map_or(0, |&at| at as usize + 3)
+        self.runs.last().map_or(0, |run| run.start)..self.runs.first().map_or(0, |run| run.end)
     }
 
-    /// The stretches between its shifts, as ranges of bases.
+    /// The stretches of whole codons between its shifts, in order.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let runs = self.codons.chunk_by(|before, after| after - before == 3);
-        runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 3)
+        self.runs.iter().rev().cloned()
+    }
+
+    /// The number of its codons.
+    pub fn codon_count(&self) -> usize {
+        self.runs().map(|run| run.len() / 3).sum()
     }
 }
 
@@ -102,12 +109,8 @@ mod tests {
                 .map(|at| best_from(&scores, at))
                 .fold(0, i32::max);
             assert_eq!(path.score * PER_NAT, best as f32);
-            let pairs = path
-                .codons
-                .iter()
-                .rev()
-                .skip(1)
-                .map(|&at| scores[at as usize]);
+            let codons: Vec<usize> = path.runs().flat_map(|run| run.step_by(3)).collect();
+            let pairs = codons.iter().rev().skip(1).map(|&at| scores[at]);
             let shifts = path.runs().count().saturating_sub(1) as i32;
             assert_eq!(pairs.sum::<i32>() - shifts * SHIFT_PENALTY, best);
         }

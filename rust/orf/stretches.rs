@@ -35,6 +35,7 @@ impl Stretches {
     }
 
     /// The bases of the best stretch that may change frame, and a grid step more on each side.
+    #[inline(always)]
     pub fn span(&self) -> Range<usize> {
         let top = self.profile.iter().copied().max().unwrap_or(0);
         let last = self
@@ -42,8 +43,9 @@ impl Stretches {
             .iter()
             .position(|&score| score == top)
             .unwrap_or(0);
-        let before = self.profile[..last].iter().rposition(|&score| score == 0);
-        before.unwrap_or(0) * STRIDE..(last + 2) * STRIDE
+        let mut steps = self.profile[..last].windows(2);
+        let before = steps.rposition(|pair| pair[1] <= 0 && pair[0] <= SHIFT_PENALTY);
+        before.map_or(0, |step| step + 1) * STRIDE..(last + 2) * STRIDE
     }
 }
 
@@ -51,17 +53,21 @@ impl Stretches {
 fn find<S: Simd>(simd: S, running: &[i32], profile: &mut [i32]) -> ([i32; 4], i32) {
     // The fourth lane repeats the first frame, so that it never wins on its own.
     const FRAMES: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 1, 2, 3];
+    const SECOND: [u8; 16] = [4, 5, 6, 7, 8, 9, 10, 11, 0, 1, 2, 3, 4, 5, 6, 7];
+    const THIRD: [u8; 16] = [8, 9, 10, 11, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
     let zero = i32x4::splat(simd, 0);
     let (mut before, mut within, mut best) = (zero, zero, zero);
-    let (mut across, mut leader, mut best_across) = (zero, zero, zero);
+    let (mut across, mut leader, mut entry, mut best_across) = (zero, zero, zero, zero);
     for (point, noted) in running[STRIDE..].chunks(STRIDE).zip(profile) {
         let here = i32x4::from_slice(simd, &point[..4]).swizzle_dyn_within_blocks(FRAMES);
         let gain = here - std::mem::replace(&mut before, here);
-        within = (within + gain).max(zero);
+        within = within.max(zero) + gain;
         best = best.max(within);
-        across = (across.max(leader - SHIFT_PENALTY) + gain).max(zero);
-        let halves = across.max(across.rotate_elements_left::<2>());
-        leader = halves.max(halves.rotate_elements_left::<1>());
+        // A shift skips one step, which holds the indel. That also halves the chain of waits.
+        across = across.max(entry) + gain;
+        entry = (leader - SHIFT_PENALTY).max(zero);
+        let (second, third) = (across.swizzle_dyn_within_blocks(SECOND), across.swizzle_dyn_within_blocks(THIRD));
+        leader = across.max(second).max(third);
         best_across = best_across.max(leader);
         *noted = leader.to_array()[0];
     }

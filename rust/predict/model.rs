@@ -6,7 +6,7 @@ use super::forest::Forest;
 use super::rnacon::Rnacon;
 use super::universal::Universal;
 use crate::error::{Error, Result};
-use crate::features::close::{self, CloseLook, Strand};
+use crate::features::close::{self, CloseLook};
 use crate::features::kmers::Composition;
 use crate::features::paper::PaperFeatures;
 use crate::features::quick;
@@ -75,18 +75,9 @@ impl<'a> Reader<'a> {
         quick::of(&self.scan, self.choices)
     }
 
-    /// Its features but the network's, of `reading`, which was last read. Also fills the tokens.
-    pub fn close_features(&mut self, reading: Reading) -> [f32; close::WIDTH] {
-        let mut row = [0.0; close::WIDTH];
-        let (first, rest) = row.split_at_mut(quick::WIDTH);
-        first.copy_from_slice(&self.quick_features());
-        let strand = Strand {
-            reading,
-            scan: &self.scan,
-            choices: self.choices,
-        };
-        rest.copy_from_slice(&self.close.at(self.level, strand, self.finder, self.code));
-        row
+    /// All its features but the network's, given the quick ones. Also fills `close`'s tokens.
+    pub fn close_features(&mut self, reading: Reading, known: &[f32; quick::WIDTH]) -> [f32; close::WIDTH] {
+        self.close.at(self.level, reading, known, &self.finder.pairs, self.code)
     }
 }
 

@@ -140,8 +140,9 @@ impl Task for UniversalFeatureTask {
         for record in batch.iter() {
             let reading = Reading::forward(record.letters);
             reader.read(reading);
+            let known = reader.quick_features();
             if self.close {
-                rows.extend(reader.close_features(reading));
+                rows.extend(reader.close_features(reading, &known));
                 tokens.extend(
                     reader
                         .close
@@ -151,7 +152,7 @@ impl Task for UniversalFeatureTask {
                 );
                 tokens.extend_from_slice(&reader.close.tokens);
             } else {
-                rows.extend(reader.quick_features());
+                rows.extend(known);
             }
         }
         let mut piece = Piece::of(batch.len(), vec![Column::Matrix(rows, self.width())]);

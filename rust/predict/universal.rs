@@ -35,6 +35,13 @@ impl Universal {
             last: Trees::load_with_one_output(file, "final", features().count())?,
         })
     }
+
+    fn look_closely(&self, reader: &mut Reader, reading: Reading, known: &[f32; quick::WIDTH], row: &mut Vec<f32>) {
+        let numbers = reader.close_features(reading, known);
+        let example = Example::new(&numbers, &reader.close.tokens, reader.close.sizes);
+        row.extend(numbers);
+        row.push(self.network.score(reader.level, &example));
+    }
 }
 
 impl Method for Universal {
@@ -43,10 +50,8 @@ impl Method for Universal {
     }
 
     fn describe(&self, reader: &mut Reader, reading: Reading, row: &mut Vec<f32>) {
-        let numbers = reader.close_features(reading);
-        let example = Example::new(&numbers, &reader.close.tokens, reader.close.sizes);
-        row.extend(numbers);
-        row.push(self.network.score(reader.level, &example));
+        let known = reader.quick_features();
+        self.look_closely(reader, reading, &known, row);
     }
 
     fn note(&self, reader: &mut Reader, _: Reading, rows: &mut Vec<f32>) {
@@ -57,10 +62,10 @@ impl Method for Universal {
         let mut log_odds = self.quick.sums(reader.level, rows);
         let mut unclear: Vec<usize> = (0..readings.len()).collect();
         unclear.retain(|&index| (self.unclear[0]..self.unclear[1]).contains(&log_odds[index]));
+        let (known, _) = rows.as_chunks();
         let mut rows = Vec::with_capacity(unclear.len() * (close::WIDTH + 1));
         for &index in &unclear {
-            reader.read(readings[index]);
-            self.describe(reader, readings[index], &mut rows);
+            self.look_closely(reader, readings[index], &known[index], &mut rows);
         }
         for (index, settled) in unclear.into_iter().zip(self.last.sums(reader.level, &rows)) {
             log_odds[index] = settled;

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use super::bases::code;
-
 /// A read error inside a tail is passed over where this many more tail bases follow it.
-const RUN_PAST_AN_ERROR: usize = 10;
+pub const RUN_PAST_AN_ERROR: usize = 10;
 const LONGEST_ERROR: usize = 2;
 
 /// What is left of `letters` without every leading T and trailing A.
@@ -14,9 +12,24 @@ const LONGEST_ERROR: usize = 2;
 /// reverse complement is the reverse complement of the core.
 pub fn core(letters: &[u8]) -> Range<usize> {
     let length = letters.len();
-    let head = run_length(length, |at| code(letters[at]) == code(b'T'));
-    let tail = run_length(length, |at| code(letters[length - 1 - at]) == code(b'A'));
+    let is_t = |letter: u8| letter | 0x21 == b'u';
+    let is_a = |letter: u8| letter | 0x20 == b'a';
+    let head = letters.first_chunk().and_then(|end| short_run(*end, is_t));
+    let tail = letters.last_chunk().and_then(|end| short_run(u128::from_be_bytes(*end).to_le_bytes(), is_a));
+    let head = head.unwrap_or_else(|| run_length(length, |at| is_t(letters[at])));
+    let tail = tail.unwrap_or_else(|| run_length(length, |at| is_a(letters[length - 1 - at])));
     head..(length - tail).max(head)
+}
+
+/// The usual case, without a branch for each letter: too few tail bases to go past an error.
+#[inline(always)]
+fn short_run(end: [u8; 16], in_run: impl Fn(u8) -> bool) -> Option<usize> {
+    let members = u128::from_le_bytes(end.map(|letter| 0u8.wrapping_sub(u8::from(in_run(letter)))));
+    let run = members.trailing_ones() as usize / 8;
+    let in_sight = run + LONGEST_ERROR + RUN_PAST_AN_ERROR <= end.len();
+    // Any run past an error would cover the nine letters after the longest error.
+    let past_error = members >> (8 * (run + LONGEST_ERROR)).min(127);
+    (in_sight && past_error.trailing_ones() as usize / 8 < RUN_PAST_AN_ERROR - 1).then_some(run)
 }
 
 fn run_length(length: usize, in_run: impl Fn(usize) -> bool) -> usize {
@@ -34,6 +47,20 @@ fn run_length(length: usize, in_run: impl Fn(usize) -> bool) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_shortcut_agrees_with_the_loop() {
+        let (mut random, is_a) = (fastrand::Rng::with_seed(10), |letter| letter == b'A');
+        let mut shortcuts = 0;
+        for _ in 0..20_000 {
+            let letters = [0; 40].map(|_| if random.u8(..) < 190 { b'A' } else { b'C' });
+            if let Some(run) = short_run(*letters.first_chunk().unwrap(), is_a) {
+                assert_eq!(run, run_length(40, |at| is_a(letters[at])));
+                shortcuts += 1;
+            }
+        }
+        assert!(shortcuts > 5000);
+    }
 
     #[test]
     fn tails_of_any_length_leave_the_same_core() {
