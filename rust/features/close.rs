@@ -17,33 +17,67 @@ use crate::sequence::genetic_code::STANDARD;
 pub const WIDTH: usize = quick::WIDTH + FEATURES.len();
 
 /// Each added feature's name and meaning, in order.
-pub const FEATURES: [(&str, &str); 23] = [
-    ("head_coding", "codon-pair score of the ORF's first 20 codons"),
-    ("tail_coding", "codon-pair score of the ORF's last 20 codons"),
+pub const FEATURES: [(&str, &str); 21] = [
+    (
+        "head_coding",
+        "codon-pair score of the ORF's first 20 codons",
+    ),
     ("before_coding", "score just before the ORF, in its frame"),
-    ("before_shifted", "score just before the ORF, in the better other frame"),
+    (
+        "before_shifted",
+        "score just before the ORF, in the better other frame",
+    ),
     ("after_coding", "score just after the ORF, in its frame"),
-    ("after_shifted", "score just after the ORF, in the better other frame"),
-    ("orf_repetition", "how often two amino acids of the ORF are equal"),
-    ("back_stretch", "best coding stretch of the other strand, nearby"),
+    (
+        "after_shifted",
+        "score just after the ORF, in the better other frame",
+    ),
+    (
+        "back_stretch",
+        "best coding stretch of the other strand, nearby",
+    ),
     ("back_margin", "best stretch's lead over the other strand's"),
-    ("back_orf_length", "length of the other strand's longest ORF, nearby"),
-    ("back_orf_margin", "the ORF's lead in codon-pair score over that one"),
-    ("path_score", "score of the best path, which may change frame"),
-    ("path_length", "length of that path"),
-    ("path_mean", "score of the path per codon"),
-    ("path_frame2_margin", "path's score per codon over its second frame"),
-    ("path_frame3_margin", "path's score per codon over its third frame"),
-    ("path_shifts", "changes of frame on the path"),
-    ("path_stops", "stop codons on the path"),
-    ("path_longest_run", "longest part of the path in one frame"),
-    ("path_offset", "length before the path"),
-    ("path_remainder", "length after the path"),
-    ("path_in_orf", "share of the path in the ORF and its frame"),
-    ("path_repetition", "how often two amino acids of the path are equal"),
+    (
+        "back_orf_length",
+        "length of the other strand's longest ORF, nearby",
+    ),
+    (
+        "back_orf_margin",
+        "the ORF's lead in codon-pair score over the other strand's",
+    ),
+    (
+        "path_score",
+        "score of the best coding path, which may change frame",
+    ),
+    ("path_length", "length of the best coding path"),
+    ("path_mean", "score of the best coding path per codon"),
+    (
+        "path_frame2_margin",
+        "best coding path's score per codon over its second frame",
+    ),
+    (
+        "path_frame3_margin",
+        "best coding path's score per codon over its third frame",
+    ),
+    ("path_shifts", "changes of frame on the best coding path"),
+    ("path_stops", "stop codons on the best coding path"),
+    (
+        "path_longest_run",
+        "longest part of the best coding path in one frame",
+    ),
+    ("path_offset", "length before the best coding path"),
+    ("path_remainder", "length after the best coding path"),
+    (
+        "path_in_orf",
+        "share of the best coding path in the ORF and its frame",
+    ),
+    (
+        "path_repetition",
+        "how often two amino acids of the best coding path are equal",
+    ),
 ];
 
-/// Bases that are scored at each end of the ORF, inside and outside.
+/// Bases that are scored inside the ORF's start, and outside both its ends.
 const INSIDE: usize = 60;
 const OUTSIDE: usize = 90;
 /// The network reads this many codons of a region, and this many bases of a bag.
@@ -96,7 +130,8 @@ impl CloseLook {
         let back_stretch = self.back.stretches(level).by_frame[0];
         let back = self.back.frames.longest();
 
-        let in_frames = |span: Range<usize>| [0, 1, 2].map(|n| scan.coding(span.start + n..span.end + n));
+        let in_frames =
+            |span: Range<usize>| [0, 1, 2].map(|n| scan.coding(span.start + n..span.end + n));
         let before = in_frames(sense.start - (sense.start / 3 * 3).min(OUTSIDE)..sense.start);
         let after = in_frames(orf.end as usize..orf.end as usize + OUTSIDE);
         let (mut by_frame, mut runs, mut longest_run) = ([0.0; 3], 0, 0);
@@ -107,17 +142,18 @@ impl CloseLook {
             }
         }
         let (path_repetition, stops) = repetition(scan, self.path.runs());
-        let (inside, codons) = (sense.len().min(INSIDE), self.path.codon_count().max(1) as f32);
+        let (inside, codons) = (
+            sense.len().min(INSIDE),
+            self.path.codon_count().max(1) as f32,
+        );
         let mut row = [0.0; WIDTH];
         row[..quick::WIDTH].copy_from_slice(known);
         row[quick::WIDTH..].copy_from_slice(&[
             scan.coding(sense.start..sense.start + inside),
-            scan.coding(sense.end - inside..sense.end),
             before[0],
             before[1].max(before[2]),
             after[0],
             after[1].max(after[2]),
-            repetition(scan, std::iter::once(sense.clone())).0,
             back_stretch,
             scan.stretches.by_frame[0] - back_stretch,
             back.length() as f32,
@@ -203,7 +239,13 @@ fn repetition(scan: &Scan, runs: impl Iterator<Item = Range<usize>>) -> (f32, u3
             counts[usize::from(STANDARD[usize::from(codon[0])] % 32)] += 1;
         }
     }
-    let squares = counts.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>() as f32;
+    let squares = counts
+        .iter()
+        .map(|&count| u64::from(count).pow(2))
+        .sum::<u64>() as f32;
     // No amino acid is J, whose place the stop takes.
-    ((squares - total) / (total * (total - 1.0)).max(1.0), counts[usize::from(b'*' % 32)])
+    (
+        (squares - total) / (total * (total - 1.0)).max(1.0),
+        counts[usize::from(b'*' % 32)],
+    )
 }

@@ -75,7 +75,10 @@ pub struct Counter {
 
 impl Default for Counter {
     fn default() -> Self {
-        Self { planes: [[0; _]; _], moved: [[[[0; _]; _]; _]; _] }
+        Self {
+            planes: [[0; _]; _],
+            moved: [[[[0; _]; _]; _]; _],
+        }
     }
 }
 
@@ -134,7 +137,8 @@ fn count<S: Simd>(simd: S, counter: &mut Counter, bases: &Bases) -> Counts {
             for (second, dimer) in dimers.iter_mut().enumerate() {
                 let mut trimers = [zero; 4];
                 for moved in moved.iter() {
-                    let pair = u64x8::load_array_ref(simd, &moved[0][base]) & u64x8::load_array_ref(simd, &moved[1][second]);
+                    let pair = u64x8::load_array_ref(simd, &moved[0][base])
+                        & u64x8::load_array_ref(simd, &moved[1][second]);
                     *dimer += pair.count_ones();
                     for (trimer, third) in trimers.iter_mut().zip(&moved[2]) {
                         *trimer += (pair & u64x8::load_array_ref(simd, third)).count_ones();

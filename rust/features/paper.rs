@@ -42,7 +42,13 @@ pub struct PaperFeatures {
 
 impl PaperFeatures {
     /// The features of one strand. Knowing its MaxORF saves listing its ORFs.
-    pub fn of(&mut self, level: Level, reading: Reading, code: &GeneticCode, max_orf: Option<u32>) -> [f32; WIDTH] {
+    pub fn of(
+        &mut self,
+        level: Level,
+        reading: Reading,
+        code: &GeneticCode,
+        max_orf: Option<u32>,
+    ) -> [f32; WIDTH] {
         self.bases.load(level, reading.letters, reading.reverse, 0);
         let max_orf = max_orf.unwrap_or_else(|| {
             self.bases.standardise(code);

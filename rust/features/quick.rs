@@ -1,16 +1,24 @@
 //! The features of the `universal` model that come free with the choice of an ORF.
 
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
 use crate::orf::{Choice, Orf, Scan};
+use crate::sequence::Bases;
+use crate::sequence::bases::{BLOCK, code, load};
 
 /// The number of features.
-pub const WIDTH: usize = 25;
+pub const WIDTH: usize = 27;
 
 /// Each feature's name and meaning, in order.
 pub const FEATURES: [(&str, &str); WIDTH] = [
     ("trimmed_length", "length without tails"),
-    ("scored_length", "length scored, which ends early in a very long ORF"),
+    (
+        "scored_length",
+        "length scored, which ends early in a very long ORF",
+    ),
     ("orf_length", "length of the likeliest ORF"),
-    ("orf_coverage", "share of the transcript in that ORF"),
+    ("orf_coverage", "share of the transcript in the ORF"),
     ("orf_coding", "codon-pair score of the ORF"),
     ("orf_coding_mean", "codon-pair score of the ORF per codon"),
     (
@@ -29,23 +37,31 @@ pub const FEATURES: [(&str, &str); WIDTH] = [
     ("utr3_length", "length after the ORF"),
     ("upstream_starts", "start codons before the ORF"),
     ("rival_length", "length of the second likeliest ORF"),
-    ("rival_score", "the finder's score of that ORF"),
-    ("rival_coding", "codon-pair score of that ORF"),
+    (
+        "rival_score",
+        "the finder's score of the second likeliest ORF",
+    ),
+    (
+        "rival_coding",
+        "codon-pair score of the second likeliest ORF",
+    ),
     ("longest_complete", "length of the longest complete ORF"),
     (
         "longest_open",
         "length of the longest ORF, open ends allowed",
     ),
     ("stretch1", "best coding stretch of any frame"),
-    ("stretch2", "best coding stretch of the next frame"),
+    ("stretch2", "best coding stretch of the second-best frame"),
     ("stretch3", "best coding stretch of the worst frame"),
     ("shifting_gain", "what a stretch gains by changing frame"),
     ("background", "codon-pair score of the whole, in all frames"),
+    ("trimmed_gc", "G+C share"),
+    ("cg_ratio", "CG pairs over their expected number"),
 ];
 
 /// The features of a surveyed strand, whose stretches are found, and its two likeliest ORFs.
 #[inline]
-pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
+pub fn of(level: Level, scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
     let (choice, rival) = (best.unwrap_or_default(), rival.unwrap_or_default());
     let (orf, length) = (choice.orf, scan.bases.len());
     let sense = orf.sense();
@@ -53,6 +69,7 @@ pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
     let in_frame = |shift| scan.coding(sense.start + shift..sense.end + shift);
     let coding = in_frame(0);
     let whole = |frame| scan.coding(frame..frame + length / 3 * 3);
+    let [c, g, cg] = dispatch!(level, simd => count_c_g_cg(simd, &scan.bases)).map(|n| n as f32);
     let stretches = &scan.stretches;
     [
         length as f32,
@@ -80,12 +97,29 @@ pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
         stretches.by_frame[2],
         stretches.shifting - stretches.by_frame[0],
         (whole(0) + whole(1) + whole(2)) / scan.scored as f32,
+        (c + g) / length as f32,
+        cg * length as f32 / (c * g + 1.0),
     ]
 }
 
 /// The ORF and the scored length that a row describes, which saves finding them again.
 pub fn recall(row: &[f32; WIDTH]) -> (Orf, usize) {
-    let [_, scored, length, _, _, _, _, _, has_start, has_stop, _, _, start, ..] = *row;
+    let [
+        _,
+        scored,
+        length,
+        _,
+        _,
+        _,
+        _,
+        _,
+        has_start,
+        has_stop,
+        _,
+        _,
+        start,
+        ..,
+    ] = *row;
     let orf = Orf {
         start: start as u32,
         end: (start + length) as u32,
@@ -93,4 +127,43 @@ pub fn recall(row: &[f32; WIDTH]) -> (Orf, usize) {
         has_stop: has_stop > 0.0,
     };
     (orf, scored as usize)
+}
+
+#[simd]
+fn count_c_g_cg<S: Simd>(simd: S, bases: &Bases) -> [u32; 3] {
+    let (mut counts, mut carried_c) = ([0; 3], 0);
+    for block in 0..bases.blocks() {
+        let codes = load(simd, bases.codes(), block * BLOCK);
+        let (c, g) = (
+            codes.simd_eq(code(b'C')).to_bitmask(),
+            codes.simd_eq(code(b'G')).to_bitmask(),
+        );
+        for (count, bits) in counts.iter_mut().zip([c, g, (c << 1 | carried_c) & g]) {
+            *count += bits.count_ones();
+        }
+        carried_c = c >> 63;
+    }
+    counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{plain, random_sequences};
+
+    #[test]
+    fn c_g_and_cg_equal_a_plain_count() {
+        let mut bases = Bases::default();
+        for (_, level) in crate::simd::available() {
+            for letters in random_sequences() {
+                let text = String::from_utf8(plain(&letters)).unwrap();
+                bases.load(level, &letters, false, 0);
+                let counts = dispatch!(level, simd => count_c_g_cg(simd, &bases));
+                assert_eq!(
+                    counts,
+                    ["C", "G", "CG"].map(|word| text.matches(word).count() as u32)
+                );
+            }
+        }
+    }
 }

@@ -85,9 +85,9 @@ impl<'a> Candidates<'a> {
 
     #[inline(always)]
     fn later_start(&self) -> Option<(Orf, usize)> {
-        let (orf, skipped) = self
-            .last
-            .filter(|(orf, skipped)| orf.has_start && skipped + 1 < STARTS && self.ranked.len() + 1 == SHORTLIST)?;
+        let (orf, skipped) = self.last.filter(|(orf, skipped)| {
+            orf.has_start && skipped + 1 < STARTS && self.ranked.len() + 1 == SHORTLIST
+        })?;
         let start = self
             .scan
             .frames

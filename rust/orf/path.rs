@@ -47,7 +47,8 @@ impl Path {
         // The last pair brings its second codon too.
         let mut end = at + 6;
         loop {
-            let (in_frame, shifted) = (best[at - 3], best[at - 2].max(best[at - 4]) - SHIFT_PENALTY);
+            let (in_frame, shifted) =
+                (best[at - 3], best[at - 2].max(best[at - 4]) - SHIFT_PENALTY);
             if in_frame >= shifted.max(1) {
                 at -= 3;
                 continue;

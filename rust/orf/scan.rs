@@ -121,11 +121,17 @@ impl Scan {
     /// The longest complete ORF of the surveyed strand as given, `length` bases with its tails,
     /// unless trimming may have changed it.
     pub fn untrimmed_longest_complete(&self, length: usize) -> Option<u32> {
-        let (tail, longest) = (length - self.trimmed - self.core_length(), self.frames.longest_complete());
+        let (tail, longest) = (
+            length - self.trimmed - self.core_length(),
+            self.frames.longest_complete(),
+        );
         // A pure tail holds no start or stop, but restored bases may have made a stop.
         let pure = self.trimmed.max(tail) < tails::RUN_PAST_AN_ERROR;
-        let is_made_up = |back: usize| back > tail && self.bases.len() >= 3 + RESTORED - back
-            && super::is_stop(self.bases.codons()[self.core_length() + back - 3]);
+        let is_made_up = |back: usize| {
+            back > tail
+                && self.bases.len() >= 3 + RESTORED - back
+                && super::is_stop(self.bases.codons()[self.core_length() + back - 3])
+        };
         (pure && !is_made_up(1) && !is_made_up(2)).then_some(longest)
     }
 

@@ -66,7 +66,10 @@ fn find<S: Simd>(simd: S, running: &[i32], profile: &mut [i32]) -> ([i32; 4], i3
         // A shift skips one step, which holds the indel. That also halves the chain of waits.
         across = across.max(entry) + gain;
         entry = (leader - SHIFT_PENALTY).max(zero);
-        let (second, third) = (across.swizzle_dyn_within_blocks(SECOND), across.swizzle_dyn_within_blocks(THIRD));
+        let (second, third) = (
+            across.swizzle_dyn_within_blocks(SECOND),
+            across.swizzle_dyn_within_blocks(THIRD),
+        );
         leader = across.max(second).max(third);
         best_across = best_across.max(leader);
         *noted = leader.to_array()[0];

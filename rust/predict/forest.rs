@@ -42,7 +42,9 @@ impl Method for Forest {
     }
 
     fn note(&self, reader: &mut Reader, reading: Reading, rows: &mut Vec<f32>) {
-        let max_orf = reader.scan.untrimmed_longest_complete(reading.letters.len());
+        let max_orf = reader
+            .scan
+            .untrimmed_longest_complete(reading.letters.len());
         let all = reader.paper.of(reader.level, reading, reader.code, max_orf);
         rows.extend(self.columns.iter().map(|&column| all[column]));
     }

@@ -123,8 +123,8 @@ pub(super) fn survey(head: &mut Head, reader: &mut Reader) -> Option<(Strands, N
         ),
     };
     let message = format!(
-        "reading {choice}: of the first {records} records, {forward} clearly code forward and \
-         {reverse} in reverse, {meaning}"
+        "reading {choice}: clear coding sequence is forward in {forward} and reversed in {reverse} \
+         of {records} sampled, {meaning}"
     );
     let note = Note {
         input: head.name.into(),

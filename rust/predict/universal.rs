@@ -36,7 +36,13 @@ impl Universal {
         })
     }
 
-    fn look_closely(&self, reader: &mut Reader, reading: Reading, known: &[f32; quick::WIDTH], row: &mut Vec<f32>) {
+    fn look_closely(
+        &self,
+        reader: &mut Reader,
+        reading: Reading,
+        known: &[f32; quick::WIDTH],
+        row: &mut Vec<f32>,
+    ) {
         let numbers = reader.close_features(reading, known);
         let example = Example::new(&numbers, &reader.close.tokens, reader.close.sizes);
         row.extend(numbers);

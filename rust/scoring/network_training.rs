@@ -82,12 +82,12 @@ impl Trainer {
 #[simd]
 fn standardise<S: Simd>(simd: S, rows: &mut [Row], sample: &[[f32; NUMBERS]]) {
     let (zero, count) = (f32x16::splat(simd, 0.0), sample.len().max(1) as f32);
-    for row in 0..NUMBER_ROWS {
+    for (row, (at_mean, at_scale)) in MEANS.zip(SCALES).enumerate() {
         let values = || sample.iter().map(|n| squashed(simd, &n.as_chunks().0[row]));
         let mean = values().fold(zero, |sum, value| sum + value) / count;
         let squares = values().fold(zero, |sum, value| sum + (value - mean) * (value - mean));
-        rows[MEANS][row].0 = mean.to_array();
-        rows[SCALES][row].0 = ((zero + 1.0) / ((squares / count).sqrt() + 1e-4)).to_array();
+        rows[at_mean].0 = mean.to_array();
+        rows[at_scale].0 = ((zero + 1.0) / ((squares / count).sqrt() + 1e-4)).to_array();
     }
 }
 

@@ -15,7 +15,9 @@ pub fn core(letters: &[u8]) -> Range<usize> {
     let is_t = |letter: u8| letter | 0x21 == b'u';
     let is_a = |letter: u8| letter | 0x20 == b'a';
     let head = letters.first_chunk().and_then(|end| short_run(*end, is_t));
-    let tail = letters.last_chunk().and_then(|end| short_run(u128::from_be_bytes(*end).to_le_bytes(), is_a));
+    let tail = letters
+        .last_chunk()
+        .and_then(|end| short_run(u128::from_be_bytes(*end).to_le_bytes(), is_a));
     let head = head.unwrap_or_else(|| run_length(length, |at| is_t(letters[at])));
     let tail = tail.unwrap_or_else(|| run_length(length, |at| is_a(letters[length - 1 - at])));
     head..(length - tail).max(head)
