@@ -132,6 +132,7 @@ def test_training_on_ones_own_classes(tmp_path):
         assert np.mean(table["class"] == name) >= 0.7
     strangers = lncfast.classify([random_rna(rng, 70) for _ in range(20)], model=model)
     assert set(strangers["class"]) == {"other"}
+    assert set(lncfast.classify(EXAMPLE, model=model)["class"]) == {"other"}
     again = lncfast.train_classes({name: own[:20] for name, own in members.items()}, name="own")
     assert again.file.to_bytes() == model.file.to_bytes()
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
 
 _UNITS = 64
 _PENALTY = 1.0
@@ -45,10 +46,16 @@ def fit_network(
             max_iter=int(np.clip(_STEPS * batch // len(used), *_EPOCHS)),
             random_state=(seed + int(fold)) % 2**32,
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        # One thread is as fast on such small batches, and always gives the same bits.
+        with (
+            threadpool_limits(1),
+            warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        ):
             network.fit(standard[used], labels[used], weights[used] / weights[used].mean())
         held_out[folds == fold] = network.predict_proba(standard[folds == fold])
         first = network.coefs_[0] / spread[:, None]
+        # What never varied in training must have no say when it does.
+        first[np.ptp(rows, axis=0) == 0] = 0
         hidden.append(np.vstack([network.intercepts_[0] - mean @ first, first]))
         output.append(network.coefs_[1])
         bias += network.intercepts_[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 import re
 from collections.abc import Sequence
@@ -17,6 +18,9 @@ _TAG = re.compile(r"""(?<![^\s;|,\[])(class|family|cluster)=("[^"\t]+"|[^\s;|,\]
 _SUFFIXES = re.compile(r"(\.(fa|fasta|fna|fas|fq|fastq|txt))?(\.(gz|bz2|xz|zst))?$", re.I)
 _RNAS_PER_DECOY = 6
 _FEWEST_DECOYS = 300
+_DECOY_LENGTHS = (10, 8000)
+_LONG = 1000
+_LONG_OTHERS = 100
 
 
 class LabelledRna(NamedTuple):
@@ -78,11 +82,19 @@ def shuffled(sequence: str, rng: random.Random, *, keep_dinucleotides: bool) -> 
 
 
 def decoys(rnas: Sequence[LabelledRna], seed: int) -> list[LabelledRna]:
-    """Shuffled copies of some of the RNAs, as `other`. Half keep their dinucleotides."""
+    """Shuffled copies of some of the RNAs, as `other`. Half keep their dinucleotides.
+
+    If few long RNAs are given as `other`, further decoys have every length: a model that had seen
+    no long transcript would name one at random.
+    """
     rng = random.Random(seed)
     chosen = rng.choices(rnas, k=max(_FEWEST_DECOYS, len(rnas) // _RNAS_PER_DECOY))
     copies = [
         shuffled(rna.sequence, rng, keep_dinucleotides=place % 2 == 0)
         for place, rna in enumerate(chosen)
     ]
+    if sum(rna.label == OTHER and len(rna.sequence) > _LONG for rna in rnas) < _LONG_OTHERS:
+        for rna in chosen[: len(chosen) // 2]:
+            length = round(math.exp(rng.uniform(*map(math.log, _DECOY_LENGTHS))))
+            copies.append("".join(rng.choices(rna.sequence, k=length)))
     return [LabelledRna(copy, OTHER, is_decoy=True) for copy in copies]
