@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from lncfast._core import __version__
 from lncfast.classification import classify, write_classes
 from lncfast.errors import (
+    ClusterError,
     InputError,
     LncfastError,
     MissingInputError,
@@ -23,6 +24,7 @@ from lncfast.sequence_features import features, spectrum, write_features
 from lncfast.table import Note, Table
 
 if TYPE_CHECKING:
+    from lncfast.cluster.client import on_cluster
     from lncfast.evaluation import Evaluation, evaluate
     from lncfast.explanation import Explanation, explain
     from lncfast.training.class_trainer import train_classes
@@ -31,8 +33,9 @@ if TYPE_CHECKING:
     from lncfast.training.selection import fsc_scores, fsc_select
     from lncfast.training.trainer import Training, train
 
-# These bring NumPy or scikit-learn, so they are imported when first used.
+# These bring NumPy, scikit-learn or Dask, so they are imported when first used.
 _LAZY = {
+    "cluster.client": ("on_cluster",),
     "evaluation": ("Evaluation", "evaluate"),
     "explanation": ("Explanation", "explain"),
     "training.class_trainer": ("train_classes",),
@@ -43,6 +46,7 @@ _LAZY = {
 }
 
 __all__ = [
+    "ClusterError",
     "CodingClassifier",
     "Evaluation",
     "Explanation",
@@ -69,6 +73,7 @@ __all__ = [
     "graph_properties",
     "iter_predict",
     "load_model",
+    "on_cluster",
     "predict",
     "read_records",
     "shipped_models",

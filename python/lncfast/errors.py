@@ -5,6 +5,10 @@ class LncfastError(Exception):
     """The base of every error that lncfast raises on purpose."""
 
 
+class ClusterError(LncfastError):
+    """A cluster cannot be reached, or cannot do the work."""
+
+
 class InputError(LncfastError, ValueError):
     """An input is damaged, over a limit, or of the wrong kind."""
 

@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from lncfast.errors import LncfastError
 
-_LIBRARIES = {"plots": ["matplotlib"], "web": ["fastapi", "matplotlib", "uvicorn", "xlsxwriter"]}
+_LIBRARIES = {
+    "cluster": ["distributed"],
+    "plots": ["matplotlib"],
+    "web": ["fastapi", "matplotlib", "uvicorn", "xlsxwriter"],
+}
 
 
 class MissingExtraError(LncfastError, ImportError):

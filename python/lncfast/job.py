@@ -5,7 +5,8 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from contextvars import ContextVar
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lncfast import _core
 from lncfast.errors import UsageError
@@ -16,6 +17,8 @@ TABLE = "table"
 MOST_THREADS = 1024
 Progress: TypeAlias = Callable[[int, int | None], object]
 """Told the bytes read so far, and the bytes in all where that is known."""
+ELSEWHERE: ContextVar[Callable[..., Iterator[Any]] | None] = ContextVar("elsewhere", default=None)
+"""What stands in for `Job.pieces` inside `on_cluster`."""
 
 
 class Work:
@@ -77,6 +80,9 @@ class Job:
         self, *, as_text: bool = False, as_columns: bool = True, gzipped: Sequence[str] = ()
     ) -> Iterator[_core.Piece]:
         """The results in input order. Decisions are added to `notes` as they are made."""
+        if elsewhere := ELSEWHERE.get():
+            yield from elsewhere(self, as_text, as_columns, gzipped)
+            return
         total = self.sources.size() if self.progress else None
         for inputs in self.sources.inputs():
             task = self.work.after(self.notes[0].decision).task() if self.notes else self.task

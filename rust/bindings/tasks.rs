@@ -42,6 +42,11 @@ impl Task {
         self.0.columns()
     }
 
+    #[getter]
+    fn chunk_bytes(&self) -> usize {
+        self.0.chunk_bytes()
+    }
+
     /// The piece for no record, which gives an empty table its columns' types.
     fn empty_piece(&self) -> PyResult<super::run::Piece> {
         Ok(super::run::Piece(self.0.process(&Batch::default())?))

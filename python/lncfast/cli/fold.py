@@ -17,10 +17,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_model(parser, DEFAULT_MODEL)
     options.add_running(parser)
+    options.add_scheduler(parser)
 
 
 def run(given: Namespace) -> None:
-    with console.progress_bar(given) as progress:
+    with options.cluster(given), console.progress_bar(given) as progress:
         summary = lncfast.write_structures(
             options.paths(given.inputs),
             given.output,

@@ -1,9 +1,11 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+import lncfast
 from lncfast.prediction import DEFAULT_MODEL
 
 
@@ -87,6 +89,25 @@ def add_running(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-q", "--quiet", action="store_true", help="print no progress, notes or summary"
     )
+
+
+def add_scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run on this Dask cluster, such as tcp://node1:8786, whose workers see the inputs; "
+        "--threads is then for each piece (default: 1)",
+    )
+
+
+def cluster(given: Namespace) -> AbstractContextManager[None]:
+    if given.scheduler is None:
+        return nullcontext()
+    import logging
+
+    # Dask logs a traceback for each failure that we report in one line.
+    logging.disable()
+    return lncfast.on_cluster(given.scheduler)
 
 
 def paths(names: Iterable[str]) -> list[Path]:

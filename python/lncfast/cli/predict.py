@@ -43,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the model for --classify, which it implies (default: rna-classes)",
     )
     options.add_running(parser)
+    options.add_scheduler(parser)
     _add_annotation(parser)
     _add_files(parser)
 
@@ -85,7 +86,7 @@ def run(given: Namespace) -> None:
     files = {name: getattr(given, name) for name in _FILES}
     if given.output is None and "-" not in files.values():
         given.output = "-"
-    with console.progress_bar(given) as progress:
+    with options.cluster(given), console.progress_bar(given) as progress:
         summary = lncfast.write_predictions(
             options.paths(given.inputs),
             given.output,

@@ -1,0 +1,179 @@
+"""Hands a run's shares to a Dask cluster, and takes their results back in input order."""
+
+from __future__ import annotations
+
+import pickle
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import count, islice
+from operator import getitem
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lncfast import _core
+from lncfast.cluster import worker
+from lncfast.cluster.shares import Share, shares_of
+from lncfast.errors import ClusterError, LncfastError, UsageError
+from lncfast.extras import require_extra
+from lncfast.job import ELSEWHERE, Job
+from lncfast.table import Note
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+# A task sizes its chunks by how slow it is, so pieces follow: 64 MiB to predict, 128 KiB to fold.
+_CHUNKS_IN_A_PIECE = 64
+# Enough to keep workers busy while the first in line is awaited, and to bound what they hold.
+_PIECES_PER_THREAD = 4
+
+
+@contextmanager
+def on_cluster(scheduler: str | Client, *, piece_bytes: int | None = None) -> Iterator[None]:
+    """Inside this block, `write_predictions`, `write_classes` and `write_structures` run on Dask.
+
+    `scheduler` is an address, or a `distributed.Client`, which is left open. The workers read the
+    inputs, so they must see them at the same paths; this process writes the outputs, which are
+    those of a local run. Plain FASTA is cut into pieces of about `piece_bytes`.
+    """
+    require_extra("cluster", "running on a cluster")
+    if piece_bytes is not None and piece_bytes < 1:
+        raise UsageError(f"piece_bytes must be 1 or more, not {piece_bytes}")
+    with ExitStack() as cleanup:
+        cluster = _Cluster(scheduler, piece_bytes, cleanup)
+        cleanup.callback(ELSEWHERE.reset, ELSEWHERE.set(cluster.pieces))
+        yield
+
+
+class _Pending(NamedTuple):
+    """A share, and Dask's futures of its blocks and of the first of them."""
+
+    share: Share
+    blocks: Any
+    first: Any
+
+
+class _Cluster:
+    def __init__(self, scheduler: str | Client, piece_bytes: int | None, cleanup: ExitStack):
+        self._scheduler, self._piece_bytes, self._cleanup = scheduler, piece_bytes, cleanup
+
+    @cached_property
+    def _client(self) -> Any:
+        """Connects only once a run has passed its checks."""
+        if not isinstance(self._scheduler, str):
+            return self._scheduler
+        from distributed import Client
+        from distributed.comm import get_address_host
+
+        try:
+            # A client that is given a malformed address takes a minute to close.
+            get_address_host(self._scheduler)
+            return self._cleanup.enter_context(Client(self._scheduler, set_as_default=False))
+        except Exception as error:
+            raise ClusterError(
+                f"{self._scheduler}: no Dask scheduler answers ({_one_line(error)}); "
+                "check the address, which looks like tcp://node1:8786"
+            ) from error
+
+    def pieces(
+        self, job: Job, as_text: bool, as_columns: bool, gzipped: Sequence[str]
+    ) -> Iterator[worker.SentPiece]:
+        """`Job.pieces`, computed by the workers."""
+        if as_columns:
+            raise UsageError(
+                "a cluster only writes files, and no report of classes; run this one locally"
+            )
+        files = shares_of(job.sources)
+        order = worker.Order(
+            pickle.dumps(job.work), job.threads or 1, as_text, tuple(gzipped), _core.__version__
+        )
+        piece_bytes = self._piece_bytes or _CHUNKS_IN_A_PIECE * job.task.chunk_bytes
+        done, total = 0, sum(file.bytes for file in files)
+        for share, block in self._results(order, files, piece_bytes):
+            job.notes += [Note(*map(share.as_given, note)) for note in block.notes]
+            yield from block.pieces
+            if job.progress and block.is_last:
+                done += share.bytes
+                job.progress(done, total)
+
+    def _results(
+        self, order: worker.Order, files: list[Share], piece_bytes: int
+    ) -> Iterator[tuple[Share, worker.Block]]:
+        with _explained():
+            self._require_lncfast()
+            for pending in self._in_turn(self._submitted(order, files, piece_bytes)):
+                for block in self._blocks(pending):
+                    yield pending.share, block
+
+    def _require_lncfast(self) -> None:
+        """A worker that cannot import its task dies, and the run would wait for another."""
+        answers = self._client.run(resolve_name, "lncfast:__version__", on_error="return")
+        for address, answer in answers.items():
+            if isinstance(answer, ImportError):
+                raise ClusterError(f"{address}: the worker cannot import lncfast; install it there")
+
+    def _submit(self, function: Callable[..., object], *arguments: object, urgent: bool) -> Any:
+        return self._client.submit(function, *arguments, pure=False, priority=int(urgent))
+
+    def _submitted(
+        self, order: worker.Order, files: list[Share], piece_bytes: int
+    ) -> Iterator[_Pending]:
+        """Submits a share each time that one is asked for."""
+        for file in files:
+            decided = []
+            if file.count_parts(piece_bytes) > 1:
+                head = self._submit(worker.survey, order, file, urgent=True)
+                if head.exception():
+                    # It fails in its turn: an earlier file may hold an earlier fault.
+                    yield _Pending(file, head, head)
+                    return
+                decided = head.result()
+            for share in file.split(piece_bytes):
+                blocks = self._submit(worker.compute, order, share, decided, urgent=False)
+                yield _Pending(share, blocks, self._submit(getitem, blocks, 0, urgent=True))
+
+    def _in_turn(self, submitted: Iterator[_Pending]) -> Iterator[_Pending]:
+        """Runs ahead of the caller by a window, which follows the cluster's size."""
+        window = deque[_Pending]()
+        try:
+            while True:
+                room = _PIECES_PER_THREAD * max(1, sum(self._client.nthreads().values()))
+                window.extend(islice(submitted, max(0, room - len(window))))
+                if not window:
+                    return
+                yield window.popleft()
+        finally:
+            # Dask drops the work of a future that nobody holds.
+            window.clear()
+
+    def _blocks(self, pending: _Pending) -> Iterator[worker.Block]:
+        future = pending.first
+        for following in count(1):
+            try:
+                block: worker.Block = pickle.loads(future.result())
+            except LncfastError as error:
+                raise type(error)(pending.share.as_given(str(error))) from None
+            if block.is_last:
+                yield block
+                return
+            future = self._submit(getitem, pending.blocks, following, urgent=True)
+            yield block
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Dask passes on whatever went wrong on any machine, so there is no narrower class."""
+    try:
+        yield
+    except LncfastError:
+        raise
+    except Exception as error:
+        raise ClusterError(
+            f"the cluster failed ({_one_line(error)}); check that the scheduler and the workers "
+            "are up, have lncfast installed and have memory to spare"
+        ) from error
+
+
+def _one_line(error: Exception) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())[:200]

@@ -1,0 +1,93 @@
+"""The inputs of a run, cut into shares that another machine can read."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from copy import copy
+from pathlib import Path
+
+from lncfast import _core
+from lncfast.errors import ClusterError, UsageError
+from lncfast.sources import STANDARD_STREAM, Sources, StrPath
+
+# Each process finds another file under these names.
+_PRIVATE = ("/dev/stdin", "/dev/fd/", "/proc/")
+
+
+class Share(Sources):
+    """One of `parts` near-equal parts of a plain FASTA file, or all of any other input."""
+
+    def __init__(self, whole: Sources) -> None:
+        if not whole.paths:
+            raise UsageError("a cluster reads files; write the sequences to one, and pass its path")
+        # A worker has a working directory of its own.
+        self._names = {_absolute(path): os.fspath(path) for path in whole.paths}
+        self.paths = [_absolute(path) for path in whole.paths]
+        self._whole = _with_paths(whole, self.paths)
+        self._stamps = {path: _stamp(path) for path in self._names}
+        self.bytes = Path(self.paths[0]).stat().st_size
+        self.part, self.parts = 0, 1
+
+    def split(self, part_bytes: int) -> Iterator[Share]:
+        parts = self.count_parts(part_bytes)
+        for part in range(parts):
+            share = copy(self)
+            share.part, share.parts = part, parts
+            share.bytes = self.bytes * (part + 1) // parts - self.bytes * part // parts
+            yield share
+
+    def count_parts(self, part_bytes: int) -> int:
+        if type(self._whole) is not Sources or not os.access(self.paths[0], os.R_OK):
+            return 1
+        with Path(self.paths[0]).open("rb") as file:
+            return -(-self.bytes // part_bytes) if file.read(1) == b">" else 1
+
+    def inputs(self) -> Iterator[list[_core.Input]]:
+        for path, stamp in self._stamps.items():
+            if _stamp(path) != stamp:
+                raise ClusterError(
+                    f"{path}: a worker finds no such file, or another; keep it unchanged, on a "
+                    "file system that all workers share"
+                )
+        if self.parts == 1:
+            yield from self._whole.inputs()
+        else:
+            yield [_core.Input.file(self.paths[0], self.part, self.parts)]
+
+    def as_given(self, message: str) -> str:
+        """A worker's message, with the files named as the caller named them."""
+        for path in sorted(self._names, key=len, reverse=True):
+            message = message.replace(path, self._names[path])
+        return message
+
+
+def shares_of(sources: Sources) -> list[Share]:
+    """A share for each file, or one for files that are read together, as an annotation's are."""
+    if type(sources) is not Sources or not sources.paths:
+        return [Share(sources)]
+    return [Share(_with_paths(sources, [path])) for path in sources.paths]
+
+
+def _with_paths(sources: Sources, paths: list[StrPath]) -> Sources:
+    other = copy(sources)
+    other.paths = paths
+    return other
+
+
+def _absolute(path: StrPath) -> str:
+    name, absolute = os.fspath(path), Path(path).absolute()
+    if name == STANDARD_STREAM or str(absolute).startswith(_PRIVATE) or not absolute.is_file():
+        raise UsageError(
+            f"{name}: workers cannot read standard input or a pipe; save it to a file first"
+        )
+    return str(absolute)
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    """Whole seconds, since some network file systems keep no more."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_size, int(status.st_mtime)
