@@ -64,7 +64,7 @@ class _Cluster:
         if not isinstance(self._scheduler, str):
             return self._scheduler
         from distributed import Client
-        from distributed.comm import get_address_host
+        from distributed.comm.addressing import get_address_host
 
         try:
             # A client that is given a malformed address takes a minute to close.
