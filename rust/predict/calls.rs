@@ -176,7 +176,7 @@ impl Predictor {
 
 /// To the decimals that are printed, so that a label never contradicts its row.
 fn rounded(probability: f32) -> f32 {
-    (f64::from((f64::from(probability) * 1e6 + 0.5) as i32) / 1e6) as f32
+    (f64::from((f64::from(probability.clamp(0.0, 1.0)) * 1e6 + 0.5) as i32) / 1e6) as f32
 }
 
 fn has_long_coding_orf(reader: &mut Reader, reading: Reading) -> bool {
