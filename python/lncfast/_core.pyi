@@ -9,6 +9,7 @@ __version__: str
 SIMD: str
 UNIVERSAL_FEATURES: list[tuple[str, str]]
 QUICK_FEATURES: int
+PAIR_TABLES: int
 
 @final
 class Input:

@@ -23,6 +23,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
         "UNIVERSAL_FEATURES",
         universal::features().collect::<Vec<_>>(),
     )?;
+    module.add("PAIR_TABLES", crate::orf::makeup::KINDS)?;
     module.add("QUICK_FEATURES", quick::WIDTH)?;
     module.add_function(wrap_pyfunction!(universal_feature_task, module)?)?;
     module.add_function(wrap_pyfunction!(fit_network, module)?)?;

@@ -1,11 +1,6 @@
 //! The features of the `universal` model that come free with the choice of an ORF.
 
-use fearless_simd::{Level, dispatch, prelude::*};
-use fearless_simd_macros::simd;
-
 use crate::orf::{Choice, Orf, Scan};
-use crate::sequence::Bases;
-use crate::sequence::bases::{BLOCK, code, load};
 
 /// The number of features.
 pub const WIDTH: usize = 27;
@@ -61,7 +56,7 @@ pub const FEATURES: [(&str, &str); WIDTH] = [
 
 /// The features of a surveyed strand, whose stretches are found, and its two likeliest ORFs.
 #[inline]
-pub fn of(level: Level, scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
+pub fn of(scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32; WIDTH] {
     let (choice, rival) = (best.unwrap_or_default(), rival.unwrap_or_default());
     let (orf, length) = (choice.orf, scan.bases.len());
     let sense = orf.sense();
@@ -69,7 +64,6 @@ pub fn of(level: Level, scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32
     let in_frame = |shift| scan.coding(sense.start + shift..sense.end + shift);
     let coding = in_frame(0);
     let whole = |frame| scan.coding(frame..frame + length / 3 * 3);
-    let [c, g, cg] = dispatch!(level, simd => count_c_g_cg(simd, &scan.bases)).map(|n| n as f32);
     let stretches = &scan.stretches;
     [
         length as f32,
@@ -97,8 +91,8 @@ pub fn of(level: Level, scan: &Scan, [best, rival]: [Option<Choice>; 2]) -> [f32
         stretches.by_frame[2],
         stretches.shifting - stretches.by_frame[0],
         (whole(0) + whole(1) + whole(2)) / scan.scored as f32,
-        (c + g) / length as f32,
-        cg * length as f32 / (c * g + 1.0),
+        scan.makeup.gc,
+        scan.makeup.cg_ratio,
     ]
 }
 
@@ -127,43 +121,4 @@ pub fn recall(row: &[f32; WIDTH]) -> (Orf, usize) {
         has_stop: has_stop > 0.0,
     };
     (orf, scored as usize)
-}
-
-#[simd]
-fn count_c_g_cg<S: Simd>(simd: S, bases: &Bases) -> [u32; 3] {
-    let (mut counts, mut carried_c) = ([0; 3], 0);
-    for block in 0..bases.blocks() {
-        let codes = load(simd, bases.codes(), block * BLOCK);
-        let (c, g) = (
-            codes.simd_eq(code(b'C')).to_bitmask(),
-            codes.simd_eq(code(b'G')).to_bitmask(),
-        );
-        for (count, bits) in counts.iter_mut().zip([c, g, (c << 1 | carried_c) & g]) {
-            *count += bits.count_ones();
-        }
-        carried_c = c >> 63;
-    }
-    counts
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::{plain, random_sequences};
-
-    #[test]
-    fn c_g_and_cg_equal_a_plain_count() {
-        let mut bases = Bases::default();
-        for (_, level) in crate::simd::available() {
-            for letters in random_sequences() {
-                let text = String::from_utf8(plain(&letters)).unwrap();
-                bases.load(level, &letters, false, 0);
-                let counts = dispatch!(level, simd => count_c_g_cg(simd, &bases));
-                assert_eq!(
-                    counts,
-                    ["C", "G", "CG"].map(|word| text.matches(word).count() as u32)
-                );
-            }
-        }
-    }
 }

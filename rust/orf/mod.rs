@@ -4,6 +4,7 @@ pub mod candidates;
 mod finder;
 mod frames;
 mod located;
+pub mod makeup;
 mod path;
 pub mod scan;
 mod stretches;

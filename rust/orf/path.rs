@@ -82,7 +82,7 @@ impl Path {
 mod tests {
     use super::*;
     use crate::orf::Reading;
-    use crate::orf::scan::{PAIRS, PairScores};
+    use crate::orf::scan::{SCORES, PairScores};
     use crate::sequence::GeneticCode;
     use crate::testing::random_sequences;
 
@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn the_path_is_the_best_of_all_and_adds_up_to_its_score() {
         let mut random = fastrand::Rng::with_seed(9);
-        let table = PairScores::new(&std::array::from_fn::<_, PAIRS, _>(|_| {
+        let table = PairScores::new(&std::array::from_fn::<_, SCORES, _>(|_| {
             random.i16(-400..400)
         }));
         let (level, mut scan, mut path) = (crate::simd::level(), Scan::default(), Path::default());

@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 use fearless_simd_macros::simd;
 
+use super::makeup::{KINDS, Makeup};
 use super::stretches::STRIDE;
 use super::{Frames, Stretches};
 use crate::error::Result;
@@ -16,6 +17,8 @@ use crate::sequence::{Bases, GeneticCode, tails};
 pub const CODONS: usize = 65;
 /// Pairs of neighbouring codons; a pair's index is `first * CODONS + second`.
 pub const PAIRS: usize = CODONS * CODONS;
+/// The scores of all tables, one after another.
+pub const SCORES: usize = KINDS * PAIRS;
 /// Scores are integers, so that sums are exact: this many make one nat.
 pub const PER_NAT: f32 = 32.0;
 /// Adenines put back after trimming, since the end of a stop codon looks like a tail.
@@ -72,13 +75,13 @@ pub struct PairScores(Box<[i16; 1 << 16]>);
 impl PairScores {
     /// Reads the array `orf.pairs`.
     pub fn load(file: &ModelFile) -> Result<Self> {
-        Ok(Self::new(file.sized::<i16, PAIRS>("orf.pairs")?.as_ref()))
+        Ok(Self::new(file.sized::<i16, SCORES>("orf.pairs")?.as_ref()))
     }
 
     /// Makes room for any 16-bit index, which spares the hot loop its bounds checks.
-    pub fn new(scores: &[i16; PAIRS]) -> Self {
+    pub fn new(scores: &[i16; SCORES]) -> Self {
         let mut table: Box<[i16; 1 << 16]> = bytemuck::zeroed_box();
-        table[..PAIRS].copy_from_slice(scores);
+        table[..SCORES].copy_from_slice(scores);
         Self(table)
     }
 }
@@ -92,6 +95,8 @@ pub struct Scan {
     pub frames: Frames,
     /// Bases trimmed from the strand's 5' end.
     pub trimmed: usize,
+    /// Its make-up, once it is scored.
+    pub makeup: Makeup,
     /// How many of its bases are scored; the rest count as 0.
     pub scored: usize,
     /// Its best stretches, after [`Self::stretches`].
@@ -155,7 +160,9 @@ impl Scan {
             self.running.resize(room + 3, 0);
         }
         let codons = &self.bases.codons()[..room];
-        dispatch!(level, simd => index_pairs(simd, codons, &mut self.pairs));
+        self.makeup = Makeup::of(level, &self.bases);
+        let table = (self.makeup.kind() * PAIRS) as u16;
+        dispatch!(level, simd => index_pairs(simd, codons, table, &mut self.pairs));
         let (pairs, _) = self.pairs[..self.scored.next_multiple_of(STRIDE)].as_chunks::<12>();
         let (running, _) = self.running[3..].as_chunks_mut::<12>();
         let mut sums = [0i32; 3];
@@ -168,7 +175,7 @@ impl Scan {
         }
     }
 
-    /// The index of the codon pair that starts at each scored base.
+    /// The index among [`SCORES`] of the codon pair that starts at each scored base.
     pub fn pairs(&self) -> &[u16] {
         &self.pairs[..self.scored]
     }
@@ -207,7 +214,7 @@ impl Scan {
 }
 
 #[simd]
-fn index_pairs<S: Simd>(simd: S, codons: &[u8], pairs: &mut [u16]) {
+fn index_pairs<S: Simd>(simd: S, codons: &[u8], table: u16, pairs: &mut [u16]) {
     const HALF: usize = BLOCK / 2;
     let last = codons.len() - BLOCK;
     for at in (0..last).step_by(BLOCK) {
@@ -216,10 +223,10 @@ fn index_pairs<S: Simd>(simd: S, codons: &[u8], pairs: &mut [u16]) {
             load(simd, codons, at + 3).widen(),
         );
         let slots = &mut pairs[at..at + BLOCK];
-        (first.0 * CODONS as u16 + second.0).store_slice(&mut slots[..HALF]);
-        (first.1 * CODONS as u16 + second.1).store_slice(&mut slots[HALF..]);
+        (first.0 * CODONS as u16 + second.0 + table).store_slice(&mut slots[..HALF]);
+        (first.1 * CODONS as u16 + second.1 + table).store_slice(&mut slots[HALF..]);
     }
-    u16x32::splat(simd, PAIRS as u16 - 1).store_slice(&mut pairs[last..last + HALF]);
+    u16x32::splat(simd, table + PAIRS as u16 - 1).store_slice(&mut pairs[last..last + HALF]);
 }
 
 #[cfg(test)]
@@ -230,7 +237,7 @@ mod tests {
     #[test]
     fn scores_equal_sums_over_codon_pairs() {
         let mut random = fastrand::Rng::with_seed(8);
-        let table: [i16; PAIRS] = std::array::from_fn(|_| random.i16(-60..50));
+        let table: [i16; SCORES] = std::array::from_fn(|_| random.i16(-60..50));
         let (scores, mut scan) = (PairScores::new(&table), Scan::default());
         for (_, level) in crate::simd::available() {
             for letters in random_sequences().iter().filter(|s| s.len() < 2000) {
@@ -240,9 +247,11 @@ mod tests {
                 };
                 scan.load(level, reading, &GeneticCode::default());
                 scan.score(level, &scores, usize::MAX);
-                let codon = |at: usize| usize::from(scan.bases.codons()[at]);
+                let first = scan.makeup.kind() * PAIRS;
+                let codons = scan.bases.codons().to_vec();
+                let codon = |at: usize| usize::from(codons[at]);
                 let sum = |starts: Range<usize>| {
-                    let score = |at| f32::from(table[codon(at) * CODONS + codon(at + 3)]);
+                    let score = |at| f32::from(table[first + codon(at) * CODONS + codon(at + 3)]);
                     starts.step_by(3).map(score).sum::<f32>() / PER_NAT
                 };
                 let start = random.usize(..scan.bases.len());

@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
     /// The `universal` method's quick features of the strand last read.
     pub fn quick_features(&mut self) -> [f32; quick::WIDTH] {
         self.scan.stretches(self.level);
-        quick::of(self.level, &self.scan, self.choices)
+        quick::of(&self.scan, self.choices)
     }
 
     /// All its features but the network's, given the quick ones. Also fills `close`'s tokens.

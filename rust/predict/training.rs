@@ -4,7 +4,7 @@ use super::{Reader, universal};
 use crate::error::Result;
 use crate::features::{close, quick};
 use crate::orf::candidates::{Candidates, MEASURES, SITE_VALUES, SITES};
-use crate::orf::scan::{PAIRS, PairScores};
+use crate::orf::scan::{PAIRS, PairScores, SCORES};
 use crate::orf::{Finder, LocatedOrf, Reading, Scan};
 use crate::output::{Column, Piece};
 use crate::pipeline::Task;
@@ -35,7 +35,7 @@ fn scan_each(
     }
 }
 
-/// Counts codon pairs. Each batch gives two rows: in the longest ORFs, and at every base.
+/// Counts codon pairs. A batch gives a row for each table in the longest ORFs, then at every base.
 pub struct PairCountTask(pub GeneticCode);
 
 impl Task for PairCountTask {
@@ -44,11 +44,11 @@ impl Task for PairCountTask {
     }
 
     fn process(&self, batch: &Batch) -> Result<Piece> {
-        let mut counts = vec![0u32; 2 * PAIRS];
-        let (in_orfs, anywhere) = counts.split_at_mut(PAIRS);
+        let mut counts = vec![0u32; 2 * SCORES];
+        let (in_orfs, anywhere) = counts.split_at_mut(SCORES);
         scan_each(
             batch,
-            &PairScores::new(&[0; PAIRS]),
+            &PairScores::new(&[0; SCORES]),
             &self.0,
             true,
             |_, scan| {
@@ -64,7 +64,7 @@ impl Task for PairCountTask {
             },
         );
         let counts = counts.into_iter().map(|count| count as f32).collect();
-        Ok(Piece::of(2, vec![Column::Matrix(counts, PAIRS)]))
+        Ok(Piece::of(2 * SCORES / PAIRS, vec![Column::Matrix(counts, PAIRS)]))
     }
 }
 
