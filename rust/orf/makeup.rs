@@ -27,7 +27,10 @@ impl Makeup {
     pub fn of(level: Level, bases: &Bases) -> Self {
         let [c, g, cg] = dispatch!(level, simd => count_c_g_cg(simd, bases)).map(|n| n as f32);
         let length = bases.len() as f32;
-        Self { gc: (c + g) / length, cg_ratio: cg * length / (c * g + 1.0) }
+        Self {
+            gc: (c + g) / length,
+            cg_ratio: cg * length / (c * g + 1.0),
+        }
     }
 
     /// Which table, from 0 to [`KINDS`].

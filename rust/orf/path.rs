@@ -82,7 +82,7 @@ impl Path {
 mod tests {
     use super::*;
     use crate::orf::Reading;
-    use crate::orf::scan::{SCORES, PairScores};
+    use crate::orf::scan::{PairScores, SCORES};
     use crate::sequence::GeneticCode;
     use crate::testing::random_sequences;
 

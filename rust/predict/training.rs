@@ -64,7 +64,10 @@ impl Task for PairCountTask {
             },
         );
         let counts = counts.into_iter().map(|count| count as f32).collect();
-        Ok(Piece::of(2 * SCORES / PAIRS, vec![Column::Matrix(counts, PAIRS)]))
+        Ok(Piece::of(
+            2 * SCORES / PAIRS,
+            vec![Column::Matrix(counts, PAIRS)],
+        ))
     }
 }
 

@@ -27,12 +27,12 @@ from lncfast.training.weights import copy_weights
 FOLDS = 3
 UNCLEAR = (-2.7, 2.7)
 """The quick log-odds between which a strand gets the closer look."""
-QUICK_TREES = {"max_iter": 80, "max_leaf_nodes": 24, "learning_rate": 0.16}
-FINAL_TREES = {"max_iter": 80, "max_leaf_nodes": 14, "learning_rate": 0.08}
-NETWORK_PASSES = 6
+QUICK_TREES = {"max_iter": 100, "max_leaf_nodes": 32, "learning_rate": 0.16}
+FINAL_TREES = {"max_iter": 70, "max_leaf_nodes": 8, "learning_rate": 0.12, "max_features": 0.7}
+NETWORK_PASSES = 4
 # Training looks a little beyond the unclear band, and at a sample of the rest.
 _BAND_MARGIN = 0.5
-_SAMPLE_OF_CLEAR = 0.25
+_SAMPLE_OF_CLEAR = 0.5
 
 
 class _Rows(NamedTuple):
@@ -105,7 +105,7 @@ def fit_universal(
         "unclear": UNCLEAR,
         "threshold": 0.5,
         "confident": [0.1, 0.9],
-        "both_strands_odds": 0.6,
+        "both_strands_odds": 0.5,
     }
     typical = np.median(features[copies.kinds[kept] == Kind.WHOLE], axis=0)
     arrays = finders[FOLDS] | boosting_arrays("quick", quick) | boosting_arrays("final", final)
@@ -121,16 +121,16 @@ def _fits() -> range:
 def _copies(data: Dataset, whole: Table, seed: int) -> Copies:
     starts = whole["utr5_length"].astype(np.intp)
     orfs = np.column_stack([starts, starts + whole["orf_length"].astype(np.intp)])
-    one_in_five = np.random.default_rng(seed).random(len(data)) < 0.2
+    every_other = np.random.default_rng(seed).random(len(data)) < 0.5
     counts = {
         Kind.FRAGMENT: np.clip(
             np.where(data.is_coding, whole["orf_length"] + 300, whole["trimmed_length"]) // 350,
             1,
             6,
         ).astype(np.intp),
-        Kind.WITH_ERRORS: np.ones(len(data), np.intp),
-        Kind.SHORTENED: (data.is_coding & (whole["orf_length"] > 400)).astype(np.intp),
-        Kind.ANTISENSE: (data.is_coding & one_in_five).astype(np.intp),
+        Kind.WITH_ERRORS: np.full(len(data), 2),
+        Kind.SHORTENED: 2 * (data.is_coding & (whole["orf_length"] > 400)),
+        Kind.ANTISENSE: (data.is_coding & every_other).astype(np.intp),
     }
     return augment(data, orfs, counts, seed)
 
