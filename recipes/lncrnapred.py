@@ -2,7 +2,7 @@
 
 import lncfast
 from lncfast.training.trainer import finish, fit_method
-from shipping import SPECIES, panel, read_command_line, ship
+from shipping import SPECIES, panel, read_command_line, ship, test_figures
 from transcripts import read_transcripts
 
 ABOUT = """
@@ -19,4 +19,4 @@ if __name__ == "__main__":
     data, _ = read_transcripts(folder / "transcripts" / "train", "human")
     model = finish(fit_method(data, settings, "lncrnapred"), data, settings, "lncrnapred").model
     tests = {s: lncfast.evaluate(*panel(folder, s), model=model, strand="forward") for s in SPECIES}
-    ship(model, ABOUT, tests)
+    ship(model, ABOUT, test_figures(tests))

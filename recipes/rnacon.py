@@ -4,7 +4,7 @@ import lncfast
 from lncfast.training.rnacon import fit_rnacon
 from lncfast.training.trainer import finish
 from rfam import read_ncrnas, read_rfam_and_mrnas
-from shipping import SPECIES, panel, read_command_line, ship
+from shipping import SPECIES, panel, read_command_line, ship, test_figures
 
 ABOUT = """
 RNAcon's SVM on 3-mer shares, which tells mRNAs from short structured ncRNAs but not from lncRNAs.
@@ -30,4 +30,4 @@ if __name__ == "__main__":
         f"mRNAs against {name}": lncfast.evaluate(mrnas, source, model=model, strand="forward")
         for name, source in others.items()
     }
-    ship(model, ABOUT, tests)
+    ship(model, ABOUT, test_figures(tests))

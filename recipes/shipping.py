@@ -26,19 +26,25 @@ def panel(data: Path, name: str) -> tuple[Path, Path]:
     return folder / f"{name}.coding.fa.gz", folder / f"{name}.lncrna.fa.gz"
 
 
-def ship(model: lncfast.Model, about: str, tests: Mapping[str, lncfast.Evaluation]) -> None:
-    """`about` opens the card, and its first sentence is what `lncfast models` lists."""
-    title, rest = model.card.split("\n", 1)
+def test_figures(tests: Mapping[str, lncfast.Evaluation]) -> str:
+    """A table for a card."""
     rows = "".join(
         f"| {name} | {e.is_coding.sum():,} | {(~e.is_coding).sum():,} | {e.sensitivity:.1%} "
         f"| {e.specificity:.1%} | {e.balanced_accuracy:.1%} | {e.mcc:.3f} |\n"
         for name, e in tests.items()
     )
-    card = (
-        f"{title}\n{about}{rest}\n## Test sets\n\n"
+    return (
         "Coding is the positive class. Records are read on the forward strand.\n\n"
         "| Set | Coding | Non-coding | Sensitivity | Specificity | Balanced accuracy | MCC |\n"
-        f"|---|---|---|---|---|---|---|\n{rows}\n"
+        f"|---|---|---|---|---|---|---|\n{rows}"
+    )
+
+
+def ship(model: lncfast.Model, about: str, tests: str) -> None:
+    """`about` opens the card, and its first sentence is what `lncfast models` lists."""
+    title, rest = model.card.split("\n", 1)
+    card = (
+        f"{title}\n{about}{rest}\n## Test sets\n\n{tests}\n"
         f"`python recipes/{model.name}.py DATA` rebuilds this model and its card.\n"
     )
     model.changed(card=card).save(SHIPPED / f"{model.name}.model")

@@ -45,7 +45,8 @@ fn edited(bytes: &[u8]) -> Option<ModelFile> {
         edit(&mut file, name, at, f32::from_le_bytes([c, d, e, f]), cut);
     }
     if let Some(settings) = parts.next() {
-        let settings: serde_json::Map<_, _> = serde_json::from_slice(&[b"{", settings].concat()).ok()?;
+        let settings: serde_json::Map<_, _> =
+            serde_json::from_slice(&[b"{", settings].concat()).ok()?;
         file.header.extend(settings);
     }
     Some(file)
@@ -55,10 +56,23 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = ModelFile::from_bytes(bytes).ok().or_else(|| edited(bytes));
     if let Some(Ok(model)) = file.as_ref().map(Model::load) {
         let (model, code) = (Arc::new(model), GeneticCode::default());
-        let record = Record { title: b"t", letters: LETTERS, ambiguous: 1 };
+        let record = Record {
+            title: b"t",
+            letters: LETTERS,
+            ambiguous: 1,
+        };
         // Many records take the trees' other path.
         let records = vec![record; if bytes.len() % 16 == 0 { 30 } else { 1 }];
-        let calls = Predictor { model, threshold: 0.5, code }.call(&records, |_| Strands::Both);
-        assert!(calls.iter().all(|call| (0.0..=1.0).contains(&call.probability)));
+        let calls = Predictor {
+            model,
+            threshold: 0.5,
+            code,
+        }
+        .call(&records, |_| Strands::Both);
+        assert!(
+            calls
+                .iter()
+                .all(|call| (0.0..=1.0).contains(&call.probability))
+        );
     }
 });

@@ -20,7 +20,9 @@ static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context {
 });
 
 static PREDICTOR: LazyLock<Predictor> = LazyLock::new(|| {
-    let file = ModelFile::from_bytes(include_bytes!("../../python/lncfast/models/universal.model"));
+    let file = ModelFile::from_bytes(include_bytes!(
+        "../../python/lncfast/models/universal.model"
+    ));
     Predictor {
         model: Arc::new(Model::load(&file.unwrap()).unwrap()),
         threshold: 0.5,
@@ -30,7 +32,10 @@ static PREDICTOR: LazyLock<Predictor> = LazyLock::new(|| {
 
 fn read(bytes: &[u8], chunk_bytes: usize) -> Result<Batch> {
     let (name, bytes, mut batch) = ("input".into(), bytes.to_vec(), Batch::default());
-    let context = Context { chunk_bytes, ..CONTEXT.clone() };
+    let context = Context {
+        chunk_bytes,
+        ..CONTEXT.clone()
+    };
     for chunk in Box::new(FileContent { name, bytes }).chunks(&context)? {
         chunk?.parse(&mut batch)?;
     }
@@ -38,13 +43,24 @@ fn read(bytes: &[u8], chunk_bytes: usize) -> Result<Batch> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&chunk_bytes, bytes)) = input.split_first() else { return };
-    match (read(bytes, 1 << 14), read(bytes, usize::from(chunk_bytes) + 1)) {
+    let Some((&chunk_bytes, bytes)) = input.split_first() else {
+        return;
+    };
+    match (
+        read(bytes, 1 << 14),
+        read(bytes, usize::from(chunk_bytes) + 1),
+    ) {
         (Ok(whole), Ok(cut)) => {
             assert!(whole.iter().eq(cut.iter()));
             let records: Vec<_> = whole.iter().take(4).collect();
-            for (record, call) in records.iter().zip(PREDICTOR.call(&records, |_| Strands::Both)) {
-                assert_eq!(record.is_scorable(), (0.0..=1.0).contains(&call.probability));
+            for (record, call) in records
+                .iter()
+                .zip(PREDICTOR.call(&records, |_| Strands::Both))
+            {
+                assert_eq!(
+                    record.is_scorable(),
+                    (0.0..=1.0).contains(&call.probability)
+                );
                 let span = call.orf.map_or(0..0, |orf| orf.span);
                 assert!(span.end <= record.letters.len() && span.len() % 3 == 0);
             }

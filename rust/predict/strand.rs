@@ -84,7 +84,7 @@ impl Evidence {
         let not_antisense = reversed > MOST_ANTISENSE * others || 2 * self.forward >= self.reverse;
         if unusual && not_antisense && 5 * self.reverse >= self.forward {
             Strands::Both
-        } else if self.forward >= 30 && 4 * self.forward >= self.records {
+        } else if self.forward >= 30 && 5 * self.forward >= self.records {
             Strands::Oriented
         } else {
             Strands::Unproven
@@ -119,7 +119,7 @@ pub(super) fn survey(head: &mut Head, reader: &mut Reader) -> Option<(Strands, N
         Strands::Oriented => ("the forward strand", "so the input is oriented"),
         _ => (
             "the forward strand",
-            "too few to show the orientation, so a record that codes in reverse gets low confidence",
+            "too few to be sure, so a record that codes in reverse gets low confidence",
         ),
     };
     let message = format!(

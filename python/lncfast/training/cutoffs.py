@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from lncfast.model import Model
-
 CONFIDENT_ODDS = 9.0
 _STEPS = np.linspace(-6, 6, 601)
 # In log-odds. Even where held-out classes never meet, a call this near the cutoff is unsure.
@@ -55,14 +53,3 @@ def choose_cutoffs(
     high = max(cheapest(CONFIDENT_ODDS), middle + _NARROWEST_HALF_BAND)
     threshold, low, high = expit([middle + margin, low, high + margin]).round(3).tolist()
     return Cutoffs(threshold, (low, high))
-
-
-def with_cutoffs(
-    model: Model,
-    is_coding: NDArray[np.bool_],
-    probabilities: NDArray[Any],
-    weights: NDArray[Any] | None = None,
-    margin: float = 0,
-) -> Model:
-    """A copy of `model` that stores what `choose_cutoffs` finds."""
-    return model.changed(**choose_cutoffs(is_coding, probabilities, weights, margin)._asdict())

@@ -20,7 +20,7 @@ from lncfast.prediction import Prediction
 from lncfast.sources import STANDARD_STREAM, Source, Sources, StrPath
 from lncfast.training.biotypes import read_annotation
 from lncfast.training.card import expectation, write_card
-from lncfast.training.cutoffs import with_cutoffs
+from lncfast.training.cutoffs import Cutoffs, choose_cutoffs
 from lncfast.training.dataset import Dataset, measure
 from lncfast.training.fitting import Fit, Settings, Step
 from lncfast.training.lncrnapred import fit_lncrnapred
@@ -147,12 +147,15 @@ def finish(
     name: str,
     notes: Sequence[str] = (),
     made_up_noncoding: bool = False,
+    cutoffs: Cutoffs | None = None,
 ) -> Training:
-    """Gives a fitted model its cutoffs, its name and its card."""
+    """Gives a fitted model its cutoffs, its name and its card. Cutoffs are chosen unless given."""
     settings.step("choosing the cutoff")
     margin = LOOK_ALIKE_MARGIN if made_up_noncoding else 0
-    model = with_cutoffs(fit.model, data.is_coding, fit.held_out, margin=margin)
-    model = model.changed(name=name, genetic_code=settings.genetic_code, seed=settings.seed)
+    cutoffs = cutoffs or choose_cutoffs(data.is_coding, fit.held_out, margin=margin)
+    model = fit.model.changed(
+        **cutoffs._asdict(), name=name, genetic_code=settings.genetic_code, seed=settings.seed
+    )
     some = data[data.sample(SAMPLE_ROWS, settings.seed)]
     work = Prediction(model, "forward", genetic_code=settings.genetic_code, with_features=True)
     rows = measure(some.sequences, work.task(), settings.threads).matrix
