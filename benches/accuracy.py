@@ -3,9 +3,8 @@
 import sys
 from pathlib import Path
 
-import numpy as np
-
 import lncfast
+import numpy as np
 from timing import print_table
 
 sys.path.append(str(Path(__file__).parent.parent / "recipes"))

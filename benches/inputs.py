@@ -67,7 +67,7 @@ class Inputs:
         units = ("".join(choose.choices("ACGT", k=choose.randint(1, 9))) for _ in range(100_000))
         return self._file("repeats", lambda: ((unit, (unit * 1600)[:1600]) for unit in units))
 
-    def unstranded_assembly(self) -> Path:
+    def yeast_assembly(self) -> Path:
         """A Trinity assembly of fission yeast, which no model has seen, twenty times over."""
 
         def contigs() -> list[Record]:

@@ -238,7 +238,9 @@ impl Drop for Run {
 /// Threads for one run: rayon's global pool would hang in a forked process.
 pub fn thread_pool(threads: Option<usize>) -> Result<Arc<rayon::ThreadPool>> {
     let granted = || std::thread::available_parallelism().map_or(1, usize::from);
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or_else(granted));
+    let builder = rayon::ThreadPoolBuilder::new()
+        .thread_name(|_| "lncfast-worker".into())
+        .num_threads(threads.unwrap_or_else(granted));
     builder.build().map(Arc::new).map_err(no_threads)
 }
 
@@ -248,7 +250,9 @@ pub fn alongside<A, B: Send>(
     second: impl FnOnce() -> B + Send,
 ) -> Result<(A, B)> {
     std::thread::scope(|scope| {
-        let other = std::thread::Builder::new().spawn_scoped(scope, second);
+        let other = std::thread::Builder::new()
+            .name("lncfast-reader".into())
+            .spawn_scoped(scope, second);
         let (other, first) = (other.map_err(no_threads)?, first());
         let second = other
             .join()
@@ -295,6 +299,7 @@ fn spawn(
         }
     };
     std::thread::Builder::new()
+        .name("lncfast-reader".into())
         .spawn(reader)
         .map_err(no_threads)?;
     Ok(receiver)

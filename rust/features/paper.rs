@@ -51,7 +51,7 @@ impl PaperFeatures {
     ) -> [f32; WIDTH] {
         self.bases.load(level, reading.letters, reading.reverse, 0);
         let max_orf = max_orf.unwrap_or_else(|| {
-            self.bases.standardise(code);
+            self.bases.standardise(level, code);
             self.frames.find(level, &self.bases);
             self.frames.longest_complete()
         });

@@ -21,8 +21,11 @@ pub const SITES: usize = 12;
 const SITES_BEFORE: usize = 9;
 /// The values of each: four bases, and ambiguous or off the end.
 pub const SITE_VALUES: usize = 5;
-/// The numbers that describe a candidate.
-pub const MEASURES: usize = 28;
+/// The numbers that describe a candidate: those of any, of an open 5' end, and of a start.
+pub const MEASURES: usize = SHARED + OF_OPEN_END + OF_START;
+const SHARED: usize = 8;
+const OF_OPEN_END: usize = 8;
+const OF_START: usize = 12;
 
 /// A cheap base-2 logarithm, exact at powers of two and linear between, the same on any CPU.
 #[inline(always)]
@@ -30,15 +33,13 @@ fn rough_log(value: u32) -> f32 {
     ((value + 1) as f32).to_bits() as i32 as f32 / (1 << 23) as f32 - 127.0
 }
 
-/// An ORF that could be the transcript's CDS, and what speaks for it.
+/// An ORF that could be the transcript's CDS.
 #[derive(Debug, Clone, Copy)]
 pub struct Candidate {
     /// Where it is.
     pub orf: Orf,
-    /// Its coding score, length, ends, and place among the start codons.
-    pub measures: [f32; MEASURES],
-    /// The base codes around its start codon, if it has one.
-    pub context: Option<[u8; SITES]>,
+    /// How many starts of the same ORF come before its own.
+    skipped_starts: usize,
 }
 
 /// The few most promising ORFs of a surveyed strand, and later starts of the first.
@@ -115,7 +116,10 @@ impl Iterator for Candidates<'_> {
             self.last = Some((*orf, 0));
         }
         let (orf, skipped_starts) = self.last?;
-        Some(describe(self.scan, orf, skipped_starts))
+        Some(Candidate {
+            orf,
+            skipped_starts,
+        })
     }
 }
 
@@ -128,71 +132,85 @@ fn coding_and_lead(scan: &Scan, span: Range<usize>) -> [f32; 2] {
         .map(|score| (score.abs() / PER_NAT).sqrt().copysign(score))
 }
 
-#[inline(always)]
-fn describe(scan: &Scan, orf: Orf, skipped_starts: usize) -> Candidate {
-    let (sense, start, frames) = (orf.sense(), orf.start as usize, &scan.frames);
-    let flag = |holds: bool| f32::from(u8::from(holds));
-    let mut measures = [0.0; MEASURES];
-    let [coding, lead] = coding_and_lead(scan, sense.clone());
-    measures[..8].copy_from_slice(&[
-        1.0,
-        coding,
-        lead,
-        rough_log(orf.length()),
-        rough_log(frames.longest().length()),
-        rough_log(scan.bases.len() as u32),
-        rough_log(scan.bases.len() as u32 - orf.end),
-        flag(orf.has_stop),
-    ]);
-    if !orf.has_start {
-        // The stretch before the first start is what an open end claims beyond the ORF within.
-        let first_start = frames.next_start(orf.start, orf.end);
-        let claimed = start..first_start.map_or(sense.end, |at| at as usize);
-        let [coding, lead] = coding_and_lead(scan, claimed.clone());
-        let [first_coding, first_lead] = coding_and_lead(scan, start..claimed.end.min(start + 45));
-        measures[8..16].copy_from_slice(&[
-            1.0,
-            coding,
-            lead,
-            first_coding,
-            first_lead,
-            rough_log(claimed.len() as u32),
-            rough_log(frames.starts_before(claimed.end as u32)),
-            flag(first_start.is_none()),
-        ]);
-        return Candidate {
+impl Candidate {
+    /// Shows `take` each run of measures that applies, with its first one's place. The rest are 0.
+    #[inline(always)]
+    pub fn measure(self, scan: &Scan, mut take: impl FnMut(usize, &[f32])) {
+        let Self {
             orf,
-            measures,
-            context: None,
-        };
+            skipped_starts,
+        } = self;
+        let (sense, start, frames) = (orf.sense(), orf.start as usize, &scan.frames);
+        let flag = |holds: bool| f32::from(u8::from(holds));
+        let [coding, lead] = coding_and_lead(scan, sense.clone());
+        take(
+            0,
+            &[
+                1.0,
+                coding,
+                lead,
+                rough_log(orf.length()),
+                rough_log(frames.longest().length()),
+                rough_log(scan.bases.len() as u32),
+                rough_log(scan.bases.len() as u32 - orf.end),
+                flag(orf.has_stop),
+            ],
+        );
+        if !orf.has_start {
+            // The stretch before the first start is what an open end claims beyond the ORF within.
+            let first_start = frames.next_start(orf.start, orf.end);
+            let claimed = start..first_start.map_or(sense.end, |at| at as usize);
+            let [coding, lead] = coding_and_lead(scan, claimed.clone());
+            let [first_coding, first_lead] =
+                coding_and_lead(scan, start..claimed.end.min(start + 45));
+            take(
+                SHARED,
+                &[
+                    1.0,
+                    coding,
+                    lead,
+                    first_coding,
+                    first_lead,
+                    rough_log(claimed.len() as u32),
+                    rough_log(frames.starts_before(claimed.end as u32)),
+                    flag(first_start.is_none()),
+                ],
+            );
+            return;
+        }
+        let upstream_starts = frames.starts_before(orf.start);
+        let [after, after_lead] = coding_and_lead(scan, start..sense.end.min(start + 60));
+        let [before, before_lead] = coding_and_lead(scan, start - (start / 3 * 3).min(60)..start);
+        take(
+            SHARED + OF_OPEN_END,
+            &[
+                flag(skipped_starts >= 1),
+                flag(orf.length() == frames.longest_complete()),
+                flag(upstream_starts == 0),
+                rough_log(upstream_starts),
+                rough_log(orf.start),
+                flag(start == 0),
+                flag(frames.leading()[start % 3].end == orf.end),
+                after,
+                after_lead,
+                before,
+                before_lead,
+                orf.length() as f32 / scan.bases.len() as f32,
+            ],
+        );
     }
-    let upstream_starts = frames.starts_before(orf.start);
-    let [after, after_lead] = coding_and_lead(scan, start..sense.end.min(start + 60));
-    let [before, before_lead] = coding_and_lead(scan, start - (start / 3 * 3).min(60)..start);
-    measures[16..].copy_from_slice(&[
-        flag(skipped_starts >= 1),
-        flag(orf.length() == frames.longest_complete()),
-        flag(upstream_starts == 0),
-        rough_log(upstream_starts),
-        rough_log(orf.start),
-        flag(start == 0),
-        flag(frames.leading()[start % 3].end == orf.end),
-        after,
-        after_lead,
-        before,
-        before_lead,
-        orf.length() as f32 / scan.bases.len() as f32,
-    ]);
-    let (codes, mut context) = (scan.bases.codes(), [AMBIGUOUS; SITES]);
-    if let Some(first) = start.checked_sub(SITES_BEFORE) {
-        context[..SITES_BEFORE].copy_from_slice(&codes[first..][..SITES_BEFORE]);
-    } else {
-        context[SITES_BEFORE - start..SITES_BEFORE].copy_from_slice(&codes[..start]);
-    }
-    context[SITES_BEFORE..].copy_from_slice(&codes[start + 3..][..SITES - SITES_BEFORE]);
-    Candidate {
-        orf,
-        measures,
-        context: Some(context),
+
+    /// For each site around its start codon, the place of that base's weight. None without a start.
+    #[inline(always)]
+    pub fn sites(self, scan: &Scan) -> Option<[usize; SITES]> {
+        let (codes, start) = (scan.bases.codes(), self.orf.start as usize);
+        self.orf.has_start.then(|| {
+            std::array::from_fn(|site| {
+                let at = (start + site + if site < SITES_BEFORE { 0 } else { 3 })
+                    .wrapping_sub(SITES_BEFORE);
+                site * SITE_VALUES
+                    + usize::from(codes.get(at).map_or(AMBIGUOUS, |&base| base.min(AMBIGUOUS)))
+            })
+        })
     }
 }

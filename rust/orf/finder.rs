@@ -8,7 +8,6 @@ use super::scan::PairScores;
 use super::{Orf, Scan};
 use crate::error::Result;
 use crate::model_file::ModelFile;
-use crate::sequence::bases::AMBIGUOUS;
 use crate::simd::total;
 
 /// Hidden units. The first is not rectified, which gives the score a linear part.
@@ -59,15 +58,20 @@ fn two_best<S: Simd>(simd: S, finder: &Finder, scan: &Scan) -> [Option<Choice>; 
     let mut best: [Option<Choice>; 2] = [None; 2];
     for candidate in Candidates::of(scan) {
         let mut sums = [f32x16::splat(simd, 0.0); 4];
-        for (index, &measure) in candidate.measures.iter().enumerate() {
-            sums[index % 4] += row(index) * measure;
-        }
+        candidate.measure(
+            scan,
+            #[inline(always)]
+            |first, measures| {
+                for (index, &measure) in measures.iter().enumerate() {
+                    sums[index % 4] += row(first + index) * measure;
+                }
+            },
+        );
         let units = ((sums[0] + sums[1]) + (sums[2] + sums[3])).max(floor);
         let mut sites = [0.0; 2];
-        if let Some(context) = candidate.context {
-            for (site, base) in context.into_iter().enumerate() {
-                sites[site % 2] +=
-                    finder.site_weights[site * SITE_VALUES + usize::from(base.min(AMBIGUOUS))];
+        if let Some(places) = candidate.sites(scan) {
+            for (site, place) in places.into_iter().enumerate() {
+                sites[site % 2] += finder.site_weights[place];
             }
         }
         let (orf, start_score) = (candidate.orf, sites[0] + sites[1]);

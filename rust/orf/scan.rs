@@ -115,7 +115,7 @@ impl Scan {
         };
         self.bases
             .load(level, &reading.letters[core], reading.reverse, RESTORED);
-        self.bases.standardise(code);
+        self.bases.standardise(level, code);
     }
 
     /// How many of the bases come from the sequence itself.

@@ -93,14 +93,17 @@ impl Task for CandidateTask {
             let id = records.next().map(|record| record.id()).unwrap_or_default();
             for candidate in Candidates::of(scan) {
                 let orf = LocatedOrf::new(candidate.orf, scan.trimmed, reading, &self.1);
-                let mut sites = [0.0; SITES * SITE_VALUES];
-                for (site, &base) in candidate.context.iter().flatten().enumerate() {
-                    sites[site * SITE_VALUES + usize::from(base)] = 1.0;
+                let (mut measures, mut sites) = ([0.0; MEASURES], [0.0; SITES * SITE_VALUES]);
+                candidate.measure(scan, |first, run| {
+                    measures[first..][..run.len()].copy_from_slice(run)
+                });
+                for place in candidate.sites(scan).into_iter().flatten() {
+                    sites[place] = 1.0;
                 }
                 ids.push(id);
                 rows.extend([orf.span.start + 1, orf.span.end].map(|at| at as f32));
                 rows.push(f32::from(orf.has_start));
-                rows.extend(candidate.measures.into_iter().chain(sites));
+                rows.extend(measures.into_iter().chain(sites));
             }
         });
         let columns = vec![

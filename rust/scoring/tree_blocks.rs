@@ -10,7 +10,7 @@ use super::Trees;
 
 const WORD: usize = 64;
 const WORDS: usize = 8;
-/// The first two slots are all zeros and all ones; the rest are a stack.
+/// The first two slots are all zeros and all ones; the rest hold results.
 const SLOTS: usize = 256;
 const CONSTANTS: usize = 2;
 const MOST_LEAF_VALUES: usize = 256;
@@ -123,28 +123,47 @@ enum Part {
 }
 
 /// The steps for one bit of the leaf number, from a tree in reverse preorder.
+///
+/// They are ordered by height, so that a step seldom waits for the store of the one before.
 fn circuit(parts: &[Part], bit: u32) -> Option<Vec<Step>> {
-    let (mut steps, mut stack) = (Vec::new(), Vec::new());
+    // A value is a constant or, counting on from those, a gate's result.
+    let (mut gates, mut stack) = (Vec::new(), Vec::<(usize, u16)>::new());
     for part in parts {
-        let slot = match *part {
-            Part::Leaf(number) => number >> bit & 1,
+        let value = match *part {
+            Part::Leaf(number) => (usize::from(number >> bit & 1), 0),
             Part::Split(split) => match (stack.pop()?, stack.pop()?) {
                 (left, right) if left == right => left,
                 (left, right) => {
-                    let into = u8::try_from(CONSTANTS + stack.len()).ok()?;
-                    steps.push(Step {
-                        split,
-                        left,
-                        right,
-                        into,
-                    });
-                    into
+                    let (own, height) =
+                        (CONSTANTS + gates.len(), left.1.max(right.1).checked_add(1)?);
+                    gates.push((height, own, split, [left.0, right.0]));
+                    (own, height)
                 }
             },
         };
-        stack.push(slot);
+        stack.push(value);
     }
-    Some(steps)
+    gates.sort_by_key(|&(height, ..)| height);
+    let mut slot_of: Vec<u8> = (0..CONSTANTS + gates.len())
+        .map(|value| value as u8)
+        .collect();
+    let mut free: Vec<u8> = (CONSTANTS as u8..=u8::MAX).rev().collect();
+    let step = |(_, own, split, operands): (u16, usize, u16, [usize; 2])| {
+        let [left, right] = operands.map(|value| slot_of[value]);
+        free.extend(
+            [left, right]
+                .into_iter()
+                .filter(|&slot| usize::from(slot) >= CONSTANTS),
+        );
+        slot_of[own] = free.pop()?;
+        Some(Step {
+            split,
+            left,
+            right,
+            into: slot_of[own],
+        })
+    };
+    gates.into_iter().map(step).collect()
 }
 
 #[inline(always)]

@@ -121,11 +121,10 @@ impl Bases {
     }
 
     /// Replaces each codon by the standard codon of the same meaning under `code`.
-    pub fn standardise(&mut self, code: &super::GeneticCode) {
+    pub fn standardise(&mut self, level: Level, code: &super::GeneticCode) {
         if let Some(equivalents) = code.standard_equivalents() {
-            for codon in &mut self.codons[..self.len] {
-                *codon = equivalents[usize::from(*codon)];
-            }
+            let used = self.blocks() * BLOCK;
+            dispatch!(level, simd => replace_codons(simd, &mut self.codons[..used], equivalents));
         }
     }
 
@@ -187,6 +186,18 @@ fn encode<S: Simd>(
         let codon = (first << 4) | (second << 2) | third;
         let codon = known.select(codon, u8x64::splat(simd, AMBIGUOUS_CODON));
         codon.store_slice(&mut codons[at..at + BLOCK]);
+    }
+}
+
+#[simd]
+fn replace_codons<S: Simd>(simd: S, codons: &mut [u8], equivalents: &[u8; 65]) {
+    let table = load(simd, equivalents, 0);
+    for block in codons.chunks_exact_mut(BLOCK) {
+        let old = load(simd, block, 0);
+        let new = table.swizzle_dyn(old & 63);
+        old.simd_eq(AMBIGUOUS_CODON)
+            .select(old, new)
+            .store_slice(block);
     }
 }
 

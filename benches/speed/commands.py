@@ -1,0 +1,50 @@
+"""Every command and option on 1, 1,000 and 1,000,000 transcripts."""
+
+import sys
+
+from inputs import Inputs
+from timing import LNCFAST, measure, print_table
+
+FILES = " ".join(f"--{name} {name}.fa" for name in ("lncrna", "coding", "cds", "proteins"))
+# Each command line, and whether a million transcripts is a sensible input for it.
+COMMANDS = {
+    "predict": True,
+    "predict --strand both": True,
+    "predict --genetic-code 2": True,
+    "predict --with-features": True,
+    "predict --format cpc2": True,
+    "predict -o calls.tsv.gz": True,
+    f"predict {FILES} --summary s.json": True,
+    "predict --report r.html": True,
+    "predict --model rnacon": True,
+    "features": True,
+    "features -o f.npz": True,
+    "features --kmer 4": True,
+    "predict --classify": False,
+    "classify": False,
+    "fold": False,
+    "features --graph": False,
+}
+
+
+def every_command(inputs: Inputs) -> None:
+    files = [inputs.first(1), inputs.first(1000), inputs.million()]
+    (scratch := inputs.work / "outputs").mkdir(exist_ok=True)
+    numpy = measure([sys.executable, "-c", "import numpy"], 9).wall
+    baselines = [measure(["seqkit", "stats", path], 5).wall for path in files]
+    rows = [['`python -c "import numpy"`', numpy, "", "", ""], ["`seqkit stats`", *baselines, 1.0]]
+    for line, takes_a_million in COMMANDS.items():
+        command, *options = line.split()
+        seconds = [
+            measure([*LNCFAST, command, path, *options, "-t", 2], repeats, cwd=scratch).wall
+            for path, repeats in zip(files[: 2 + takes_a_million], (5, 1, 1), strict=False)
+        ]
+        ratio = [seconds[2] / baselines[2]] if takes_a_million else ["", ""]
+        rows.append([f"`{line.replace(FILES, '(four FASTA files)')}`", *seconds, *ratio])
+        for output in scratch.iterdir():
+            output.unlink()
+    both = [[*LNCFAST, "evaluate", "--coding", path, "--noncoding", files[1]] for path in files]
+    seconds = [measure(command, 1).wall for command in both]
+    rows.append(["`evaluate`", *seconds, seconds[2] / baselines[2]])
+    rows.append(["`models`", measure([*LNCFAST, "models"]).wall, "", "", ""])
+    print_table(["Seconds for", "1", "1,000", "1,000,000", "Over `seqkit stats`"], rows)
