@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, _unwind)
     try:
-        options = _parse(sys.argv[1:] if arguments is None else arguments)
+        options = parse(sys.argv[1:] if arguments is None else arguments)
         options.run(options)
     except LncfastError as error:
         print(f"lncfast: error: {error}", file=sys.stderr)
@@ -48,7 +48,7 @@ def _unwind(number: int, _: FrameType | None) -> None:
     raise SystemExit(_KILLED_BY + number)
 
 
-def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="lncfast",
         description="Tell protein-coding transcripts from long non-coding RNAs.",
