@@ -16,7 +16,7 @@ use crate::output::{Delivery, Note, Piece};
 use crate::sequence::Batch;
 
 /// Large enough to fill the tree evaluator's vectors, small enough to stay in cache.
-pub const CHUNK_BYTES: usize = 1 << 20;
+pub const CHUNK_BYTES: usize = 3 << 19;
 /// With [`CHUNK_BYTES`], bounds the bytes that are read and not yet emitted.
 const CHUNKS_PER_THREAD: usize = 6;
 
@@ -43,6 +43,8 @@ pub trait Task: Send + Sync {
 pub struct Head<'a> {
     /// What messages call the input.
     pub name: &'a str,
+    /// The run's threads, which are idle until the head is judged.
+    pub pool: Option<&'a rayon::ThreadPool>,
     chunks: &'a mut Chunks,
     seen: Vec<Result<Box<dyn Chunk>>>,
 }
@@ -114,6 +116,7 @@ fn feed(
         let mut chunks = input.chunks(context)?;
         let mut head = Head {
             name: &name,
+            pool: context.pool.as_deref(),
             chunks: &mut chunks,
             seen: Vec::new(),
         };

@@ -69,3 +69,28 @@ pub fn total<S: Simd>(lanes: f32x16<S>) -> f32 {
     let [a, b, c, d] = (low + high).to_array();
     (a + c) + (b + d)
 }
+
+/// Scratch space that starts on a cache line, so that no vector load or store spans two.
+#[derive(Debug, Default)]
+pub struct Aligned<T> {
+    storage: Vec<T>,
+    start: usize,
+}
+
+impl<T: Copy + Default> Aligned<T> {
+    /// The first `length` items. Growing it scrambles what it held.
+    pub fn room(&mut self, length: usize) -> &mut [T] {
+        const LINE: usize = 64;
+        if self.storage.len() < length + LINE {
+            self.storage.resize(length + LINE, T::default());
+            self.start = self.storage.as_ptr().align_offset(LINE) % LINE;
+        }
+        &mut self.storage[self.start..][..length]
+    }
+
+    /// The first `length` items, for which there is room.
+    #[inline(always)]
+    pub fn first(&self, length: usize) -> &[T] {
+        &self.storage[self.start..self.start + length]
+    }
+}

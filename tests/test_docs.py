@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from helpers import ROOT
 from lncfast.cli import parse
 
@@ -35,7 +34,10 @@ def test_a_pages_examples_run(page, tmp_path):
             code = earlier_python = earlier_python + code
         program = ["bash", "-e"] if kind == "sh" else [sys.executable]
         done = subprocess.run(
-            [*program, "-c", code], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True
+            [*program, "-c", code],
+            cwd=tmp_path,
+            env=os.environ | {"PATH": path},
+            capture_output=True,
         )
         assert done.returncode == 0, done.stderr.decode()
 
@@ -59,4 +61,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+    assert [
+        page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()
+    ] == []

@@ -21,5 +21,5 @@ def require_extra(extra: str, purpose: str) -> None:
         if find_spec(library) is None:
             raise MissingExtraError(
                 f"{purpose} needs {library}, which is not installed; "
-                f"run: pip install 'lncfast[{extra}]'"
+                f"run pip install '.[{extra}]' in lncfast's source folder"
             )

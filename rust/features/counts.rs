@@ -3,23 +3,13 @@
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
-use crate::orf::frame_mask;
+use crate::orf::frame_masks;
 use crate::sequence::Bases;
 use crate::sequence::bases::{ALPHABET, BLOCK, load};
 
 const LANES: usize = 8;
 /// Words counted at a time: few enough that a count fits in 16 bits, and a multiple of 3 vectors.
 const SEGMENT: usize = 12 * LANES;
-/// Loaded from offset 0, 1 or 2, these are the masks of every phase for every vector.
-const PHASES: [u64; LANES + 2] = {
-    let mut masks = [0; LANES + 2];
-    let mut word = 0;
-    while word < masks.len() {
-        masks[word] = frame_mask(0, word);
-        word += 1;
-    }
-    masks
-};
 
 /// The k-mers from A…A to T…T: the order of every count.
 pub fn kmer_names(k: u32) -> impl Iterator<Item = String> {
@@ -127,8 +117,7 @@ fn count<S: Simd>(simd: S, counter: &mut Counter, bases: &Bases) -> Counts {
             let mut phases = [zero; 4];
             for (vector, moved) in moved.iter().enumerate() {
                 for (phase, sum) in phases[..3].iter_mut().enumerate() {
-                    let offset = (vector * LANES + 2 * phase) % 3;
-                    let mask = u64x8::from_slice(simd, &PHASES[offset..offset + LANES]);
+                    let mask = frame_masks(simd, phase, vector * LANES);
                     *sum += (u64x8::load_array_ref(simd, &moved[0][base]) & mask).count_ones();
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, mask64x8, prelude::*, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use crate::sequence::Bases;
@@ -52,6 +52,8 @@ impl Orf {
 pub struct Frames {
     starts: Vec<u64>,
     stops: Vec<u64>,
+    /// The first start of each ORF, and its stop.
+    marks: Vec<u64>,
     events: Vec<u32>,
     /// Only the first `count` are this strand's.
     from_start: Vec<Orf>,
@@ -63,7 +65,7 @@ pub struct Frames {
 
 /// The bits of the mask word `word` whose positions are `frame` modulo 3.
 #[inline(always)]
-pub(crate) const fn frame_mask(frame: usize, word: usize) -> u64 {
+const fn frame_mask(frame: usize, word: usize) -> u64 {
     EVERY_THIRD << ((frame + 2 * word) % 3)
 }
 
@@ -160,38 +162,78 @@ pub fn has_open_blocks(level: Level, bases: &Bases, blocks: u32) -> bool {
     })
 }
 
+/// Words in a vector.
+const LANES: usize = 8;
+/// Loaded from offset 0, 1 or 2, these are the masks of every frame for every vector of words.
+const FRAME_MASKS: [u64; LANES + 2] = {
+    let mut masks = [0; LANES + 2];
+    let mut word = 0;
+    while word < masks.len() {
+        masks[word] = frame_mask(0, word);
+        word += 1;
+    }
+    masks
+};
+
+/// The bits of the eight mask words from `word` whose positions are `frame` modulo 3.
+#[inline(always)]
+pub(crate) fn frame_masks<S: Simd>(simd: S, frame: usize, word: usize) -> u64x8<S> {
+    u64x8::from_slice(simd, &FRAME_MASKS[(word + 2 * frame) % 3..][..LANES])
+}
+
+/// Adds two 512-bit numbers and a carry, which it updates.
+#[inline(always)]
+fn add_long<S: Simd>(simd: S, first: u64x8<S>, second: u64x8<S>, carry: &mut u64) -> u64x8<S> {
+    let sum = first + second;
+    let (made, passed) = (
+        sum.simd_lt(first).to_bitmask(),
+        sum.simd_eq(u64::MAX).to_bitmask(),
+    );
+    let rippled = (made << 1 | *carry) + passed;
+    *carry = rippled >> LANES;
+    mask64x8::from_bitmask(simd, rippled ^ passed).select(sum + 1, sum)
+}
+
 /// Notes where each ORF of any frame starts and where its stop is, in order of position.
 #[inline(always)]
 fn find_events<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) -> usize {
     let (words, codons) = (bases.blocks(), bases.codons());
-    frames.starts.resize(words, 0);
-    frames.stops.resize(words, 0);
-    if frames.events.len() < bases.len() + BLOCK {
-        frames.events.resize(bases.len() + BLOCK, 0);
+    let room = words.next_multiple_of(LANES);
+    if frames.starts.len() < room + LANES {
+        for masks in [&mut frames.starts, &mut frames.stops, &mut frames.marks] {
+            masks.resize(room + LANES, 0);
+        }
+        frames.events.resize((room + 1) * BLOCK, 0);
     }
-    let (mut count, mut carries) = (0, [false; 3]);
-    for (word, (starts, stops)) in frames.starts.iter_mut().zip(&mut frames.stops).enumerate() {
-        let codons = load(simd, codons, word * BLOCK);
+    let masks = frames.starts.iter_mut().zip(&mut frames.stops);
+    for (codons, (starts, stops)) in codons.chunks_exact(BLOCK).zip(masks) {
+        let codons = load(simd, codons, 0);
         (*starts, *stops) = (codons.simd_eq(START).to_bitmask(), stop_mask(codons));
-        let mut sums = 0;
-        for (phase, carry) in carries.iter_mut().enumerate() {
+    }
+    // Words past the last may be stale, which is harmless: carries only run forward.
+    let mut carries = [0; 3];
+    for word in (0..room).step_by(LANES) {
+        let starts = u64x8::from_slice(simd, &frames.starts[word..word + LANES]);
+        let stops = u64x8::from_slice(simd, &frames.stops[word..word + LANES]);
+        let mut sums = u64x8::splat(simd, 0);
+        for (frame, carry) in carries.iter_mut().enumerate() {
             // A start's carry runs through the ones up to the next stop: it clears the first
             // start of each ORF and sets the stop that closes it.
-            let mask = EVERY_THIRD << phase;
-            let sum;
-            (sum, *carry) = (!(*stops & mask)).carrying_add(*starts & mask, *carry);
-            sums |= sum & mask;
+            let mask = frame_masks(simd, frame, word);
+            sums |= add_long(simd, !(stops & mask), starts & mask, carry) & mask;
         }
-        carries = [carries[1], carries[2], carries[0]];
-        let mut found = (*starts & !sums) | (*stops & sums);
-        let mut slot = count;
-        count += found.count_ones() as usize;
+        ((starts & !sums) | (stops & sums)).store_slice(&mut frames.marks[word..word + LANES]);
+    }
+    let (mut count, events) = (0, frames.events.as_mut_slice());
+    for (word, &marks) in frames.marks[..words].iter().enumerate() {
+        let (mut left, mut slot) = (marks, count);
+        count += marks.count_ones() as usize;
         loop {
-            for event in &mut frames.events[slot..slot + USUAL_EVENTS] {
-                *event = (word * BLOCK) as u32 + found.trailing_zeros();
-                found &= found.wrapping_sub(1);
+            for event in &mut events[slot..slot + USUAL_EVENTS] {
+                *event = (word * BLOCK) as u32 + left.trailing_zeros();
+                left &= left.wrapping_sub(1);
             }
-            if found == 0 {
+            if left == 0 {
                 break;
             }
             slot += USUAL_EVENTS;

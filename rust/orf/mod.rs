@@ -10,7 +10,7 @@ pub mod scan;
 mod stretches;
 
 pub use finder::{Choice, Finder};
-pub(crate) use frames::frame_mask;
+pub(crate) use frames::frame_masks;
 pub use frames::{Frames, Orf, START, has_open_blocks, is_stop};
 pub use located::{LocatedOrf, ORF_TYPES};
 pub use path::Path;

@@ -7,11 +7,12 @@ use fearless_simd_macros::simd;
 
 use super::makeup::{KINDS, Makeup};
 use super::stretches::STRIDE;
-use super::{Frames, Stretches};
+use super::{Frames, Orf, Stretches};
 use crate::error::Result;
 use crate::model_file::ModelFile;
 use crate::sequence::bases::{BLOCK, load};
 use crate::sequence::{Bases, GeneticCode, tails};
+use crate::simd::Aligned;
 
 /// Codon codes, the ambiguous one included.
 pub const CODONS: usize = 65;
@@ -23,6 +24,8 @@ pub const SCORES: usize = KINDS * PAIRS;
 pub const PER_NAT: f32 = 32.0;
 /// Adenines put back after trimming, since the end of a stop codon looks like a tail.
 const RESTORED: usize = 2;
+/// Bases a turn of the scoring loop. A gather is no faster than its plain loads.
+const UNROLLED: usize = STRIDE / 2;
 /// An ORF this long is a CDS whatever follows, so scoring ends this far into it.
 const DECISIVE_ORF: u32 = 1000;
 const SCORED_OF_DECISIVE: usize = 600;
@@ -101,7 +104,7 @@ pub struct Scan {
     pub scored: usize,
     /// Its best stretches, after [`Self::stretches`].
     pub stretches: Stretches,
-    pairs: Vec<u16>,
+    pairs: Aligned<u16>,
     running: Vec<i32>,
 }
 
@@ -126,18 +129,21 @@ impl Scan {
     /// The longest complete ORF of the surveyed strand as given, `length` bases with its tails,
     /// unless trimming may have changed it.
     pub fn untrimmed_longest_complete(&self, length: usize) -> Option<u32> {
-        let (tail, longest) = (
-            length - self.trimmed - self.core_length(),
-            self.frames.longest_complete(),
-        );
+        let tail = length - self.trimmed - self.core_length();
         // A pure tail holds no start or stop, but restored bases may have made a stop.
-        let pure = self.trimmed.max(tail) < tails::RUN_PAST_AN_ERROR;
-        let is_made_up = |back: usize| {
-            back > tail
-                && self.bases.len() >= 3 + RESTORED - back
-                && super::is_stop(self.bases.codons()[self.core_length() + back - 3])
-        };
-        (pure && !is_made_up(1) && !is_made_up(2)).then_some(longest)
+        let is_real = |orf: &&Orf| orf.has_stop && orf.end as usize + self.trimmed <= length;
+        let longest = self.frames.longest_from_start();
+        (self.trimmed.max(tail) < tails::RUN_PAST_AN_ERROR).then(|| match is_real(&&longest) {
+            true => longest.length(),
+            false => self
+                .frames
+                .from_start()
+                .iter()
+                .filter(is_real)
+                .map(Orf::length)
+                .max()
+                .unwrap_or(0),
+        })
     }
 
     /// Lists the loaded strand's ORFs and scores it, but for what follows a decisive start.
@@ -155,19 +161,21 @@ impl Scan {
     pub fn score(&mut self, level: Level, scores: &PairScores, length: usize) {
         self.scored = length.min(self.bases.len());
         let room = (self.scored.div_ceil(BLOCK) + 1) * BLOCK;
-        if self.pairs.len() < room {
-            self.pairs.resize(room, 0);
+        if self.running.len() < room + 3 {
             self.running.resize(room + 3, 0);
         }
         let codons = &self.bases.codons()[..room];
         self.makeup = Makeup::of(level, &self.bases);
         let table = (self.makeup.kind() * PAIRS) as u16;
-        dispatch!(level, simd => index_pairs(simd, codons, table, &mut self.pairs));
-        let (pairs, _) = self.pairs[..self.scored.next_multiple_of(STRIDE)].as_chunks::<12>();
-        let (running, _) = self.running[3..].as_chunks_mut::<12>();
+        dispatch!(level, simd => index_pairs(simd, codons, table, self.pairs.room(room)));
+        let (pairs, _) = self
+            .pairs
+            .first(self.scored.next_multiple_of(STRIDE))
+            .as_chunks::<UNROLLED>();
+        let (running, _) = self.running[3..].as_chunks_mut::<UNROLLED>();
         let mut sums = [0i32; 3];
         for (pairs, running) in pairs.iter().zip(running) {
-            for at in 0..12 {
+            for at in 0..UNROLLED {
                 let score = i32::from(scores.0[usize::from(pairs[at])]);
                 sums[at % 3] = sums[at % 3].wrapping_add(score);
                 running[at] = sums[at % 3];
@@ -177,7 +185,7 @@ impl Scan {
 
     /// The index among [`SCORES`] of the codon pair that starts at each scored base.
     pub fn pairs(&self) -> &[u16] {
-        &self.pairs[..self.scored]
+        self.pairs.first(self.scored)
     }
 
     /// The scores of those pairs that start in `span`, in the table's own units.

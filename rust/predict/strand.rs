@@ -1,14 +1,19 @@
 //! Which strands to read, and how `auto` decides from the head of an input.
 
-use super::Reader;
+use rayon::prelude::*;
+
+use super::Predictor;
 use crate::error::{Error, Result};
 use crate::orf::Reading;
 use crate::output::Note;
 use crate::pipeline::Head;
+use crate::sequence::Record;
 
 /// The head ends at this many records or bases, whichever comes first.
 const HEAD_RECORDS: usize = 10_000;
 const HEAD_BASES: usize = 16_000_000;
+/// Records that a thread weighs at a time.
+const SHARE: usize = 32;
 /// A strand clearly codes if its best stretch scores this much, and this much over the other's.
 const CLEAR_SCORE: f32 = 25.0;
 const CLEAR_MARGIN: f32 = 15.0;
@@ -92,19 +97,41 @@ impl Evidence {
     }
 }
 
+fn add([a, b]: [usize; 2], [c, d]: [usize; 2]) -> [usize; 2] {
+    [a + c, b + d]
+}
+
 /// Weighs the head of an input; `None` if it has no record.
-pub(super) fn survey(head: &mut Head, reader: &mut Reader) -> Option<(Strands, Note)> {
-    let (mut seen, mut bases) = (Evidence::default(), 0);
-    head.read(|batch| {
-        batch.iter().all(|record| {
+pub(super) fn survey(head: &mut Head, predictor: &Predictor) -> Option<(Strands, Note)> {
+    let (mut seen, mut bases, pool) = (Evidence::default(), 0, head.pool);
+    let weigh = |records: &[Record]| {
+        let mut reader = predictor.reader();
+        let clear = records.iter().map(|record| {
             let forward = Reading::forward(record.letters);
             let [forward, reverse] = [forward, forward.flipped()].map(|r| reader.evidence(r));
-            seen.records += 1;
-            seen.forward += usize::from(is_clear(forward, reverse));
-            seen.reverse += usize::from(is_clear(reverse, forward));
-            bases += record.letters.len();
-            seen.records < HEAD_RECORDS && bases < HEAD_BASES
-        })
+            [is_clear(forward, reverse), is_clear(reverse, forward)].map(usize::from)
+        });
+        clear.fold([0; 2], add)
+    };
+    head.read(|batch| {
+        let wanted = batch
+            .iter()
+            .take(HEAD_RECORDS - seen.records)
+            .take_while(|record| {
+                bases += record.letters.len();
+                bases - record.letters.len() < HEAD_BASES
+            });
+        let records: Vec<Record> = wanted.collect();
+        let [forward, reverse] = match pool {
+            Some(pool) => {
+                pool.install(|| records.par_chunks(SHARE).map(weigh).reduce(|| [0; 2], add))
+            }
+            None => weigh(&records),
+        };
+        seen.records += records.len();
+        seen.forward += forward;
+        seen.reverse += reverse;
+        seen.records < HEAD_RECORDS && bases < HEAD_BASES
     });
     let (
         strands,

@@ -187,7 +187,7 @@ impl Task for PredictTask {
         if self.strands != Strands::Auto {
             return None;
         }
-        let (strands, note) = strand::survey(head, &mut self.predictor.reader())?;
+        let (strands, note) = strand::survey(head, &self.predictor)?;
         Some((
             Arc::new(Self {
                 strands,

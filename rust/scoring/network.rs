@@ -63,6 +63,9 @@ impl Row {
     }
 }
 
+/// Any byte's filter or embedding lies within them, so look-ups need no bounds check.
+pub(super) type Rows = [Row; ROWS];
+
 /// What the network reads of one strand.
 #[derive(Debug, Clone, Copy)]
 pub struct Example<'a> {
@@ -82,7 +85,7 @@ impl<'a> Example<'a> {
 
 /// The trained parameters.
 #[derive(Debug, Clone)]
-pub struct Network(pub(super) Vec<Row>);
+pub struct Network(pub(super) Box<Rows>);
 
 impl Network {
     /// Reads the array `network`.
@@ -91,9 +94,8 @@ impl Network {
         if !values.iter().all(|value| value.is_finite()) {
             return Err(damaged("the network is broken"));
         }
-        Ok(Self(
-            values.as_chunks().0.iter().copied().map(Row).collect(),
-        ))
+        let (rows, _) = values.as_chunks();
+        Ok(Self(Box::new(std::array::from_fn(|row| Row(rows[row])))))
     }
 
     /// The array `network`.
@@ -108,7 +110,7 @@ impl Network {
 }
 
 #[simd]
-fn score<S: Simd>(simd: S, rows: &[Row], example: &Example) -> f32 {
+fn score<S: Simd>(simd: S, rows: &Rows, example: &Example) -> f32 {
     let inputs = gather_inputs(simd, rows, example, |_| ());
     output(simd, rows, &hidden_layer(simd, rows, &inputs))
 }
@@ -130,31 +132,31 @@ pub(super) fn squashed<S: Simd>(simd: S, numbers: &[f32; LANES]) -> f32x16<S> {
 /// The first of the rows of the filter for `codon` at `tap`.
 #[inline(always)]
 pub(super) fn filter(tap: usize, codon: u8) -> usize {
-    (tap * CODONS + usize::from(codon).min(CODONS - 1)) * CHANNELS
+    (tap * CODONS + usize::from(codon)) * CHANNELS
 }
 
 /// The row of a bag's embedding for `codon`.
 #[inline(always)]
 pub(super) fn embedding(bag: usize, codon: u8) -> usize {
-    bag * CODONS + usize::from(codon).min(CODONS - 1)
+    EMBEDDINGS.start + bag * CODONS + usize::from(codon)
 }
 
 /// The hidden layer's inputs. `remember` is shown each window's channels, for training.
 #[inline(always)]
 pub(super) fn gather_inputs<S: Simd>(
     simd: S,
-    rows: &[Row],
+    rows: &Rows,
     example: &Example,
     mut remember: impl FnMut(&[f32x16<S>; CHANNELS]),
 ) -> [f32x16<S>; INPUTS] {
-    let (zero, filters) = (f32x16::splat(simd, 0.0), &rows[FILTERS]);
+    let zero = f32x16::splat(simd, 0.0);
     let mut inputs = [zero; INPUTS];
     for (region, codons) in example.parts[..REGIONS].iter().enumerate() {
         let mut sums = [zero; CHANNELS];
         for window in codons.windows(TAPS) {
             let mut channels = [zero; CHANNELS];
             for (tap, &codon) in window.iter().enumerate() {
-                let rows = &filters[filter(tap, codon)..][..CHANNELS];
+                let rows = &rows[filter(tap, codon)..][..CHANNELS];
                 for (channel, row) in channels.iter_mut().zip(rows) {
                     *channel = if tap == 0 {
                         row.get(simd)
@@ -174,16 +176,16 @@ pub(super) fn gather_inputs<S: Simd>(
             inputs[region * CHANNELS + channel] = centred * pooling(count);
         }
     }
-    let embeddings = &rows[EMBEDDINGS];
-    for (bag, tokens) in example.parts[REGIONS..].iter().enumerate() {
+    for bag in 0..BAGS {
+        let tokens = example.parts[REGIONS + bag];
         let ((fours, rest), mut sums) = (tokens.as_chunks::<4>(), [zero; 4]);
         for four in fours {
             for (sum, &token) in sums.iter_mut().zip(four) {
-                *sum += embeddings[embedding(bag, token)].get(simd);
+                *sum += rows[embedding(bag, token)].get(simd);
             }
         }
         for &token in rest {
-            sums[0] += embeddings[embedding(bag, token)].get(simd);
+            sums[0] += rows[embedding(bag, token)].get(simd);
         }
         let sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
         inputs[REGIONS * CHANNELS + bag] = sum * pooling(tokens.len());
@@ -199,7 +201,7 @@ pub(super) fn gather_inputs<S: Simd>(
 #[inline(always)]
 pub(super) fn hidden_layer<S: Simd>(
     simd: S,
-    rows: &[Row],
+    rows: &Rows,
     inputs: &[f32x16<S>; INPUTS],
 ) -> [f32x16<S>; HIDDEN] {
     let mut hidden = [f32x16::splat(simd, 0.0); HIDDEN];
@@ -217,7 +219,7 @@ pub(super) fn hidden_layer<S: Simd>(
 }
 
 #[inline(always)]
-pub(super) fn output<S: Simd>(simd: S, rows: &[Row], hidden: &[f32x16<S>; HIDDEN]) -> f32 {
+pub(super) fn output<S: Simd>(simd: S, rows: &Rows, hidden: &[f32x16<S>; HIDDEN]) -> f32 {
     let mut lanes = f32x16::splat(simd, 0.0);
     for (&unit, weight) in hidden.iter().zip(&rows[OUTPUT]) {
         lanes += unit * weight.get(simd);

@@ -39,7 +39,7 @@ impl Trainer {
     /// Random parameters, with the scales of the plain numbers taken from `sample`.
     pub fn new(level: Level, sample: &[[f32; NUMBERS]], seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut rows = vec![Row::default(); ROWS];
+        let mut rows = Box::new([Row::default(); ROWS]);
         for (kind, spread) in [
             (FILTERS, 0.25),
             (EMBEDDINGS, 0.02),
@@ -52,7 +52,7 @@ impl Trainer {
         }
         // The mean of a rectified sum of those random filters.
         rows[CENTRES].fill(Row([0.16; LANES]));
-        dispatch!(level, simd => standardise(simd, &mut rows, sample));
+        dispatch!(level, simd => standardise(simd, &mut rows[..], sample));
         let zeros = vec![Row::default(); ROWS];
         Self {
             network: Network(rows),
@@ -147,7 +147,7 @@ fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[Lesson]) {
         for (bag, tokens) in example.parts[REGIONS..].iter().enumerate() {
             let slope = at_inputs[REGIONS * CHANNELS + bag].get(simd) * pooling(tokens.len());
             for &token in *tokens {
-                gradient[EMBEDDINGS.start + embedding(bag, token)].add(simd, slope);
+                gradient[embedding(bag, token)].add(simd, slope);
             }
         }
     }

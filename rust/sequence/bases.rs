@@ -3,6 +3,8 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
 use fearless_simd_macros::simd;
 
+use crate::simd::Aligned;
+
 /// The bases in the order of their codes, 0 to 3.
 pub const ALPHABET: [u8; 4] = *b"ACGT";
 /// The code of any other letter, and of the padding.
@@ -78,8 +80,8 @@ pub fn is_common_letter<S: Simd>(simd: S, bytes: u8x64<S>) -> fearless_simd::mas
 #[derive(Debug, Default)]
 pub struct Bases {
     len: usize,
-    codes: Vec<u8>,
-    codons: Vec<u8>,
+    codes: Aligned<u8>,
+    codons: Aligned<u8>,
 }
 
 impl Bases {
@@ -87,11 +89,7 @@ impl Bases {
     pub fn load(&mut self, level: Level, letters: &[u8], reverse: bool, extra_a: usize) {
         self.len = letters.len() + extra_a;
         let room = self.padded_len() + BLOCK;
-        if self.codes.len() < room {
-            self.codes.resize(room, 0);
-            self.codons.resize(room, 0);
-        }
-        let (codes, codons) = (&mut self.codes[..room], &mut self.codons[..room]);
+        let (codes, codons) = (self.codes.room(room), self.codons.room(room));
         dispatch!(level, simd => encode(simd, letters, reverse, extra_a, codes, codons));
     }
 
@@ -112,19 +110,19 @@ impl Bases {
 
     /// Each base's code, then at least 64 of [`AMBIGUOUS`].
     pub fn codes(&self) -> &[u8] {
-        &self.codes[..self.padded_len()]
+        self.codes.first(self.padded_len())
     }
 
     /// The codon that starts at each base, then at least 64 of [`AMBIGUOUS_CODON`].
     pub fn codons(&self) -> &[u8] {
-        &self.codons[..self.padded_len()]
+        self.codons.first(self.padded_len())
     }
 
     /// Replaces each codon by the standard codon of the same meaning under `code`.
     pub fn standardise(&mut self, level: Level, code: &super::GeneticCode) {
         if let Some(equivalents) = code.standard_equivalents() {
             let used = self.blocks() * BLOCK;
-            dispatch!(level, simd => replace_codons(simd, &mut self.codons[..used], equivalents));
+            dispatch!(level, simd => replace_codons(simd, self.codons.room(used), equivalents));
         }
     }
 
