@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
-import lncfast
 import numpy as np
+
+import lncfast
 from timing import print_table
 
 sys.path.append(str(Path(__file__).parent.parent / "recipes"))

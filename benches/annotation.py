@@ -10,8 +10,9 @@ from itertools import cycle, pairwise
 from pathlib import Path
 
 import numpy as np
-from inputs import WIDTH, Inputs
 from numpy.typing import NDArray
+
+from inputs import WIDTH, Inputs
 from timing import LNCFAST, Timing, machine, measure, print_table
 
 CHROMOSOMES = 25

@@ -11,8 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
-import lncfast
 import RNA
+
+import lncfast
 from timing import machine, print_table
 
 SETS = {"archiveii": "ArchiveII", "bprna_new": "bpRNA-new", "pseudobase": "PseudoBase"}

@@ -5,8 +5,9 @@ import sys
 import time
 from pathlib import Path
 
-import lncfast
 import numpy as np
+
+import lncfast
 from lncfast.training.labelled_rnas import OTHER, read_labelled_rnas, shuffled
 from timing import machine, print_table
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from time import perf_counter, sleep
 
 import httpx2
+
 import lncfast
 from inputs import Inputs, as_fasta
 from timing import LNCFAST, machine, measure, print_table

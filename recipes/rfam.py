@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-import lncfast
 import numpy as np
-from lncfast.training.dataset import Dataset
 from numpy.typing import NDArray
+
+import lncfast
+from lncfast.training.dataset import Dataset
 from transcripts import read_transcripts
 
 _INSIDE_MRNAS = re.compile(

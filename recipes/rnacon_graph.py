@@ -4,11 +4,12 @@ import random
 import sys
 from pathlib import Path
 
+from sklearn.ensemble import RandomForestClassifier
+
 import lncfast
 from lncfast.model import SHIPPED, Model
 from lncfast.training.labelled_rnas import OTHER, read_labelled_rnas
 from lncfast.training.trees import forest_arrays
-from sklearn.ensemble import RandomForestClassifier
 
 PER_CLASS = 150
 TREES = 100

@@ -5,10 +5,11 @@ import gzip
 import re
 from pathlib import Path
 
-import lncfast
 import numpy as np
-from lncfast.training.dataset import Dataset
 from numpy.typing import NDArray
+
+import lncfast
+from lncfast.training.dataset import Dataset
 
 
 def read_transcripts(folder: Path, species: str = "*") -> tuple[Dataset, NDArray[np.object_]]:

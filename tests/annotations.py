@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import pytest
+
 from helpers import fasta, reverse_complement
 
 needs_gffread = pytest.mark.skipif(not shutil.which("gffread"), reason="gffread is not installed")

@@ -1,8 +1,9 @@
 """A made-up species, for tests that need more transcripts than the example has."""
 
-import lncfast
 import numpy as np
 from Bio.Seq import Seq
+
+import lncfast
 from helpers import EXAMPLE, read_fasta
 
 

@@ -5,10 +5,11 @@ import gzip
 import lzma
 import random
 
-import lncfast
 import pytest
-from annotations import DIALECTS, Model, bed12, embed, gff3, lines_of, stringtie, write
 from Bio import SeqIO, bgzf
+
+import lncfast
+from annotations import DIALECTS, Model, bed12, embed, gff3, lines_of, stringtie, write
 from helpers import cli, fasta, refusal, reverse_complement, rows
 
 GENOME = {"chr1": "AACCGGTTACGTAGCTAGGATCCATGCAAT" * 4}

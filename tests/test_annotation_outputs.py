@@ -7,9 +7,10 @@ import shutil
 import subprocess
 from collections import Counter
 
-import lncfast
 import numpy as np
 import pytest
+
+import lncfast
 from annotations import Model, bed12, embed, gff3, lines_of, needs_gffread, stringtie, write
 from helpers import EXAMPLE, cli, read_fasta, reverse_complement, rows
 from lncfast.job import Job

@@ -3,9 +3,10 @@ import random
 import subprocess
 import sys
 
-import lncfast
 import numpy as np
 import pytest
+
+import lncfast
 from helpers import EXAMPLE, ROOT, cli, fasta, read_fasta, refusal, reverse_complement, rows
 from lncfast import _core
 from lncfast.training.classes import describe

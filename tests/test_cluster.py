@@ -9,9 +9,10 @@ import socket
 import subprocess
 import sys
 
-import lncfast
 import pytest
 from distributed import Client, LocalCluster
+
+import lncfast
 from helpers import EXAMPLE, ROOT, cli, fasta, refusal, reverse_complement
 from lncfast.cluster import worker
 from lncfast.cluster.shares import shares_of

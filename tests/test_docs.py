@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from helpers import ROOT
 from lncfast.cli import parse
 
@@ -28,7 +29,7 @@ def having(*kinds):
 def test_a_pages_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    earlier_python = ""
+    env, earlier_python = os.environ | {"PATH": path}, ""
     for kind, code in blocks(page, "sh", "python"):
         if kind == "python":
             code = earlier_python = earlier_python + code
@@ -36,7 +37,7 @@ def test_a_pages_examples_run(page, tmp_path):
         done = subprocess.run(
             [*program, "-c", code],
             cwd=tmp_path,
-            env=os.environ | {"PATH": path},
+            env=env,
             capture_output=True,
         )
         assert done.returncode == 0, done.stderr.decode()

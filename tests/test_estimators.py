@@ -1,16 +1,17 @@
 import pickle
 
-import lncfast
 import numpy as np
 import pandas
 import pytest
-from lncfast import CodingClassifier, SequenceFeatures
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+
+import lncfast
+from lncfast import CodingClassifier, SequenceFeatures
 from species import Species
 
 

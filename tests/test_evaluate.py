@@ -1,10 +1,11 @@
 import json
 
-import lncfast
 import numpy as np
 import pytest
-from helpers import cli, fasta, refusal, reverse_complement
 from sklearn import metrics
+
+import lncfast
+from helpers import cli, fasta, refusal, reverse_complement
 
 
 @pytest.fixture

@@ -2,12 +2,14 @@ import itertools
 import random
 import re
 
-import lncfast
 import numpy as np
 import pytest
 from Bio.Seq import Seq
+
+import lncfast
 from helpers import reverse_complement
 from lncfast.weights import shapley_values
+from reference.codon_pairs import pair_scores
 
 MRNA, LNCRNA = "NM_080879", "NR_110654"
 
@@ -44,7 +46,7 @@ def test_the_call_is_the_tables_and_the_cds_scores_in_its_own_frame(example, fli
 
 def test_codon_scores_are_the_models_pair_scores(example):
     sequence, model = example[MRNA][:300], lncfast.load_model("lncrnapred")
-    pairs = model.arrays()["orf.pairs"].reshape(65, 65) / 32
+    pairs = pair_scores(model, sequence)
     codes = {"".join(c): n for n, c in enumerate(itertools.product("ACGT", repeat=3))}
     scores = lncfast.explain(sequence, model=model, strand="forward").codon_scores
     for at in range(30, 270):

@@ -2,9 +2,10 @@
 
 import gzip
 
-import lncfast
 import pytest
 from Bio.Seq import Seq
+
+import lncfast
 from helpers import EXAMPLE, cli, fasta, read_fasta, refusal, reverse_complement, rows
 
 FILES = ["lncrna", "coding", "cds", "proteins"]

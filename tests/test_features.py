@@ -1,9 +1,10 @@
 import random
 
-import lncfast
 import numpy as np
 import pytest
 from Bio.Data import CodonTable
+
+import lncfast
 from helpers import EXAMPLE, cli, rows
 from lncfast import _core
 from reference.paper_features import max_orf, paper_features, power

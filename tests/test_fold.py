@@ -2,9 +2,10 @@ import csv
 import random
 import re
 
-import lncfast
 import numpy as np
 import pytest
+
+import lncfast
 from helpers import cli, fasta, refusal, reverse_complement, rows
 from lncfast import _core
 from lncfast.training.fold_features import design

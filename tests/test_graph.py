@@ -3,9 +3,10 @@ import gzip
 import random
 
 import igraph
-import lncfast
 import numpy as np
 import pytest
+
+import lncfast
 from helpers import cli, fasta, refusal, rows
 from rnas import pairs, random_rna
 

@@ -10,10 +10,11 @@ import resource
 import threading
 from functools import partial
 
-import lncfast
 import pytest
 import zstandard
 from Bio import bgzf
+
+import lncfast
 from helpers import cli, fasta, refusal, rows
 from lncfast.job import Job
 from lncfast.prediction import Prediction

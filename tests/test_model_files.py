@@ -2,13 +2,14 @@
 
 import pickle
 
-import lncfast
 import numpy as np
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+
+import lncfast
 from helpers import EXAMPLE, cli, refusal
 from lncfast.model import SHIPPED
 from lncfast.training.trees import boosting_arrays, forest_arrays
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
 CONTENT = (SHIPPED / "universal.model").read_bytes()
 

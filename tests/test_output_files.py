@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
 from helpers import EXAMPLE, LNCFAST, cli, refusal
 from lncfast.model import SHIPPED
 

@@ -4,9 +4,14 @@ import itertools
 import os
 from collections import Counter
 
-import lncfast
 import numpy as np
 import pytest
+from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_selection import SelectKBest
+from sklearn.svm import SVC
+
+import lncfast
 from helpers import EXAMPLE, cli, refusal, reverse_complement, rows
 from lncfast.training import rnacon
 from lncfast.training.dataset import Dataset
@@ -15,10 +20,6 @@ from lncfast.training.lncrnapred import fit_forest
 from lncfast.training.sampling import sample_clusters
 from lncfast.training.selection import permutation_importance
 from lncfast.training.trees import forest_arrays
-from scipy.special import expit
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.feature_selection import SelectKBest
-from sklearn.svm import SVC
 from species import Species
 
 

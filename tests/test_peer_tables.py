@@ -3,11 +3,13 @@
 import shutil
 import subprocess
 
-import lncfast
 import pytest
 from Bio.Seq import Seq
 from Bio.SeqUtils.IsoelectricPoint import IsoelectricPoint
+
+import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement
+from reference.codon_pairs import pair_scores
 
 CPC2 = (
     "#ID transcript_length peptide_length Fickett_score pI ORF_integrity coding_probability label"
@@ -53,9 +55,12 @@ def test_cpc2_columns(given, orfs):
 def test_hexamer_score_is_the_mean_over_the_orf(given, orfs):
     ours, orfs = orfs
     table = lncfast.predict(given, strand="both", format="cpat")
-    pairs = lncfast.load_model("universal").arrays()["orf.pairs"].reshape(65, 65) / 32
+    read = zip(given.values(), ours["strand"], strict=True)
+    strands = [reverse_complement(s) if strand == "-" else s for s, strand in read]
     assert list(table["ORF_size"]) == list(map(len, orfs))
-    for orf, kind, score in zip(orfs, ours["orf_type"], table["Hexamer_score"], strict=True):
+    rows = zip(strands, orfs, ours["orf_type"], table["Hexamer_score"], strict=True)
+    for sequence, orf, kind, score in rows:
+        pairs = pair_scores(lncfast.load_model("universal"), sequence)
         digits = orf.translate(str.maketrans("ACGT", "0123"))
         codons = [int(digits[at : at + 3], 4) for at in range(0, len(orf), 3)]
         expected = pairs[codons[:-1], codons[1:]].mean() if orf else 0

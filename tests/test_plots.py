@@ -1,12 +1,13 @@
-import lncfast
 import numpy as np
 import pytest
-from helpers import EXAMPLE, reverse_complement
-from lncfast import plots
-from lncfast.plots.structures import loop_layout
 from matplotlib.figure import Figure
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import confusion_matrix, roc_curve
+
+import lncfast
+from helpers import EXAMPLE, reverse_complement
+from lncfast import plots
+from lncfast.plots.structures import loop_layout
 
 
 def test_the_chosen_orf_and_its_frames_score_stand_where_the_table_says(example):

@@ -8,12 +8,13 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import lncfast
 import numpy as np
 import pandas as pd
 import pytest
 from Bio import SeqIO
 from Bio.Seq import Seq
+
+import lncfast
 from helpers import EXAMPLE, cli, rows
 
 

@@ -3,9 +3,10 @@ import re
 import subprocess
 import sys
 
-import lncfast
 import numpy as np
 import pytest
+
+import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, rows
 from lncfast import plots
 from lncfast.distributions import MEASURES, Distributions
@@ -89,7 +90,7 @@ def test_a_missing_extra_gets_one_line_before_any_work(tmp_path, library, comman
         [sys.executable, "-c", code, *command], capture_output=True, text=True, cwd=tmp_path
     )
     (line,) = done.stderr.splitlines()
-    assert line.endswith(f"pip install 'lncfast[{extra}]'")
+    assert f"pip install '.[{extra}]'" in line
     assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (1, "", [])
 
 

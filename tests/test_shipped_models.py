@@ -1,5 +1,6 @@
-import lncfast
 import pytest
+
+import lncfast
 from helpers import cli, refusal
 
 

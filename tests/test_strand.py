@@ -2,9 +2,10 @@
 
 import random
 
-import lncfast
 import numpy as np
 import pytest
+
+import lncfast
 from helpers import cli, fasta, reverse_complement
 from lncfast.job import Job
 from lncfast.prediction import Prediction

@@ -1,8 +1,10 @@
 import os
 
-import lncfast
 import numpy as np
 import pytest
+from scipy.special import expit
+
+import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement, rows
 from lncfast.methods import METHODS
 from lncfast.sources import Sources
@@ -10,7 +12,6 @@ from lncfast.training.cutoffs import choose_cutoffs
 from lncfast.training.fitting import Settings
 from lncfast.training.grouping import find_groups, gene_of
 from lncfast.training.sets import prepare, read_set, without_short
-from scipy.special import expit
 from species import Species
 
 

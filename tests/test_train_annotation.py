@@ -1,5 +1,6 @@
-import lncfast
 import pytest
+
+import lncfast
 from annotations import embed, lines_of, stringtie, write
 from helpers import cli, refusal
 from lncfast.annotation import Annotation

@@ -8,10 +8,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
-import lncfast
 import openpyxl
 import pytest
 from fastapi.testclient import TestClient
+
+import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement
 from lncfast.web import Limits, create_app
 from serving import server

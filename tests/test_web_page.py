@@ -5,11 +5,12 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import lncfast
 import openpyxl
 import pytest
-from helpers import EXAMPLE, cli, fasta
 from selenium.webdriver.support.ui import Select, WebDriverWait
+
+import lncfast
+from helpers import EXAMPLE, cli, fasta
 from serving import chromium, server
 
 MRNA = "NM_080879"

@@ -4,20 +4,21 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import lncfast
 import numpy as np
-from lncfast.training.fitting import Settings
-from lncfast.training.lncrnapred import SAMPLE_SIZE, SHORTEST_CODING_ORF, eligible, fit_forest
-from lncfast.training.sampling import SOM_SIDE, sample_clusters
-from lncfast.training.selection import permutation_importance
 from numpy.typing import NDArray
 from scipy.special import expit
-from shipping import SPECIES, panel
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
+
+import lncfast
+from lncfast.training.fitting import Settings
+from lncfast.training.lncrnapred import SAMPLE_SIZE, SHORTEST_CODING_ORF, eligible, fit_forest
+from lncfast.training.sampling import SOM_SIDE, sample_clusters
+from lncfast.training.selection import permutation_importance
+from shipping import SPECIES, panel
 from timing import print_table
 from transcripts import read_transcripts
 

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import lncfast
 import numpy as np
-from lncfast.training.labelled_rnas import OTHER, read_labelled_rnas
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
@@ -19,6 +17,9 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
+
+import lncfast
+from lncfast.training.labelled_rnas import OTHER, read_labelled_rnas
 from timing import print_table
 
 Array = NDArray[Any]

@@ -21,13 +21,13 @@ OWN = {
     "commands": commands.every_command,
     "python": library.entry_points,
 }
-# These have a script each, and whether it takes the work folder.
+# These have a script each, with these arguments after the data folder.
 SCRIPTS = {
-    "annotation": True,
-    "folding": False,
-    "rna_classes": False,
-    "training": True,
-    "web": True,
+    "annotation": ["{work}"],
+    "folding": [],
+    "rna_classes": [],
+    "training": ["{work}", "--all-species"],
+    "web": ["{work}"],
 }
 
 parser = ArgumentParser(description=__doc__)
@@ -47,5 +47,5 @@ for name in given.only:
     elif name in OWN:
         OWN[name](inputs)
     else:
-        folders = [given.data, given.work][: 1 + SCRIPTS[name]]
-        subprocess.run([sys.executable, BENCHES / f"{name}.py", *folders], check=True)
+        more = [argument.format(work=given.work) for argument in SCRIPTS[name]]
+        subprocess.run([sys.executable, BENCHES / f"{name}.py", given.data, *more], check=True)

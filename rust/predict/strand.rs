@@ -14,13 +14,13 @@ const HEAD_RECORDS: usize = 10_000;
 const HEAD_BASES: usize = 16_000_000;
 /// Records that a thread weighs at a time.
 const SHARE: usize = 32;
-/// A strand clearly codes if its best stretch scores this much, and this much over the other's.
+/// A strand clearly codes if its evidence is this much, and this much over the other's.
 const CLEAR_SCORE: f32 = 25.0;
 const CLEAR_MARGIN: f32 = 15.0;
 /// The share of oriented lncRNAs that clearly code on their other strand: as a rule, and at most
 /// (compact genomes, such as the fly's, have many antisense lncRNAs).
 const ANTISENSE_SHARE: f64 = 0.03;
-const MOST_ANTISENSE: f64 = 0.16;
+const MOST_ANTISENSE: f64 = 0.2;
 /// The log-likelihood ratio against the usual share which shows that records are reversed.
 const CONVINCING: f64 = 3.4;
 

@@ -15,9 +15,9 @@ from lncfast.training.trees import Arrays
 
 UNITS = 16
 # Cut-short copies teach open ends. Their weight is the odds that an mRNA is partial.
-PARTIAL_ODDS = 0.025
+PARTIAL_ODDS = 0.08
 _CUTS = 2
-_RIDGE = 2e-3
+_RIDGE = 1.5e-3
 _ITERATIONS = 300
 
 
