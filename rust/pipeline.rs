@@ -15,10 +15,10 @@ use crate::input::{Chunk, Chunks, Context, Input};
 use crate::output::{Delivery, Note, Piece};
 use crate::sequence::Batch;
 
-/// Large enough to fill the tree evaluator's vectors, small enough to stay in cache.
-pub const CHUNK_BYTES: usize = 3 << 19;
+/// Large enough to fill the tree evaluator's vectors, and for threads to wake each other seldom.
+pub const CHUNK_BYTES: usize = 3 << 20;
 /// With [`CHUNK_BYTES`], bounds the bytes that are read and not yet emitted.
-const CHUNKS_PER_THREAD: usize = 6;
+const CHUNKS_PER_THREAD: usize = 4;
 
 /// The work to do on every record.
 pub trait Task: Send + Sync {

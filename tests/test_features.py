@@ -34,9 +34,10 @@ def test_the_forest_sees_the_same_features_whatever_the_ends():
 
 
 def test_the_table_and_the_arrays_hold_the_same_numbers(tmp_path):
-    table = lncfast.features(EXAMPLE)
-    printed = rows(cli("features", EXAMPLE).stdout)
-    cli("features", EXAMPLE, "-o", tmp_path / "x.npz")
+    paths = [EXAMPLE, EXAMPLE.with_name("ncrnas.fa")]
+    table = lncfast.features(paths)
+    printed = rows(cli("features", *paths).stdout)
+    cli("features", *paths, "-o", tmp_path / "x.npz")
     arrays = np.load(tmp_path / "x.npz", allow_pickle=False)
     assert list(printed[0]) == list(arrays) == table.columns
     assert [row["id"] for row in printed] == list(arrays["id"]) == list(table["id"])

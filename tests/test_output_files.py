@@ -42,7 +42,7 @@ def test_an_old_file_keeps_its_mode_and_its_links(tmp_path, table):
 
 
 def test_a_late_error_leaves_the_old_file(tmp_path):
-    (bad := tmp_path / "bad.fa").write_bytes(EXAMPLE.read_bytes() * 50 + b">p\nMKLEPQ\n")
+    (bad := tmp_path / "bad.fa").write_bytes(EXAMPLE.read_bytes() * 120 + b">p\nMKLEPQ\n")
     (out := tmp_path / "out.tsv").write_text("old")
     assert "protein" in refusal("predict", bad, "-o", out)
     assert (out.read_text(), sorted(tmp_path.iterdir())) == ("old", [bad, out])
@@ -66,7 +66,7 @@ def test_a_signal_ends_a_waiting_run_and_leaves_nothing(tmp_path, ending):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL),
     ) as run:
-        run.stdin.write(EXAMPLE.read_bytes() * 40)
+        run.stdin.write(EXAMPLE.read_bytes() * 120)
         run.stdin.flush()
         deadline = time.monotonic() + 30
         while not any(draft.stat().st_size for draft in tmp_path.iterdir()):

@@ -134,7 +134,7 @@ def test_features_are_appended_under_unique_names(model):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_threads_and_instruction_sets_change_no_byte(example, tmp_path, model):
-    windows = [s[at : at + 700] for s in example.values() for at in range(0, len(s), 25)]
+    windows = [s[at : at + 700] for s in example.values() for at in range(0, len(s), 10)]
     (path := tmp_path / "x.fa").write_text(fasta(list(enumerate(windows))))
     command = ("predict", path, "--model", model, "--with-features", "--strand", "both")
     outputs = {

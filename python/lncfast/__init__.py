@@ -14,30 +14,34 @@ from lncfast.errors import (
     OutputError,
     UsageError,
 )
-from lncfast.folding import fold, write_structures
-from lncfast.graph import graph_properties, write_graph_properties
 from lncfast.job import Summary
 from lncfast.model import Model, load_model, shipped_models
 from lncfast.prediction import iter_predict, predict, write_predictions
-from lncfast.records import read_records
-from lncfast.sequence_features import features, spectrum, write_features
 from lncfast.table import Note, Table
 
 if TYPE_CHECKING:
     from lncfast.cluster.client import on_cluster
     from lncfast.evaluation import Evaluation, evaluate
     from lncfast.explanation import Explanation, explain
+    from lncfast.folding import fold, write_structures
+    from lncfast.graph import graph_properties, write_graph_properties
+    from lncfast.records import read_records
+    from lncfast.sequence_features import features, spectrum, write_features
     from lncfast.training.class_trainer import train_classes
     from lncfast.training.estimators import CodingClassifier, SequenceFeatures
     from lncfast.training.sampling import som_clusters, som_sample
     from lncfast.training.selection import fsc_scores, fsc_select
     from lncfast.training.trainer import Training, train
 
-# These bring NumPy, scikit-learn or Dask, so they are imported when first used.
+# `lncfast predict` needs none of these, and some bring NumPy, scikit-learn or Dask.
 _LAZY = {
     "cluster.client": ("on_cluster",),
     "evaluation": ("Evaluation", "evaluate"),
     "explanation": ("Explanation", "explain"),
+    "folding": ("fold", "write_structures"),
+    "graph": ("graph_properties", "write_graph_properties"),
+    "records": ("read_records",),
+    "sequence_features": ("features", "spectrum", "write_features"),
     "training.class_trainer": ("train_classes",),
     "training.estimators": ("CodingClassifier", "SequenceFeatures"),
     "training.sampling": ("som_clusters", "som_sample"),
@@ -93,7 +97,8 @@ __all__ = [
 def __getattr__(name: str) -> object:
     for module, names in _LAZY.items():
         if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
+            globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+            return globals()[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
