@@ -62,7 +62,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             ambiguous: 1,
         };
         // Many records take the trees' other path.
-        let records = vec![record; if bytes.len() % 16 == 0 { 30 } else { 1 }];
+        let records = vec![
+            record;
+            if bytes.len().is_multiple_of(16) {
+                30
+            } else {
+                1
+            }
+        ];
         let calls = Predictor {
             model,
             threshold: 0.5,

@@ -62,7 +62,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                     (0.0..=1.0).contains(&call.probability)
                 );
                 let span = call.orf.map_or(0..0, |orf| orf.span);
-                assert!(span.end <= record.letters.len() && span.len() % 3 == 0);
+                assert!(span.end <= record.letters.len() && span.len().is_multiple_of(3));
             }
         }
         (Err(whole), Err(_)) => assert!(!whole.to_string().contains('\n')),
