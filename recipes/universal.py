@@ -48,7 +48,7 @@ if __name__ == "__main__":
     annotated = data.is_coding & (cds[:, 0] > 0)
     pair_scores = fit_pair_scores(data, settings.genetic_code, settings.threads)
     chooser = fit_chooser(data.sequences[annotated], cds[annotated], pair_scores)
-    fit = Fit(*fit_universal(data, chooser=chooser, threads=settings.threads, step=settings.step))
+    fit = Fit(*fit_universal(data, settings, chooser))
     species = sorted({file.name.split(".")[0] for file in train.glob("*.fa.gz")})
     trusted = np.isin(data.species, [species.index(name) for name in TRUSTED])
     cutoffs = Cutoffs(THRESHOLD, safest_band(data.is_coding[trusted], fit.held_out[trusted]))

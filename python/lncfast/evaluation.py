@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lncfast.errors import InputError
-from lncfast.job import Progress
+from lncfast.job import Job, Progress
 from lncfast.model import ModelLike, load_model
 from lncfast.outputs import open_outputs
-from lncfast.prediction import DEFAULT_MODEL, Strand, iter_predict
+from lncfast.prediction import DEFAULT_MODEL, Prediction, Strand
 from lncfast.sources import Source, Sources, StrPath
 
 SAMPLE_ROWS = 2000
@@ -144,58 +144,49 @@ def evaluate(
     """
     model = load_model(model)
     if report is not None:
+        # Now, so that a missing library is named before the work.
         from lncfast.reports.models import evaluation_report
-
-        sets = [s if isinstance(s, Sources) else Sources(s) for s in (coding, noncoding)]
-        inputs = [*sets[0].paths, *sets[1].paths, *filter(None, [model.path])]
-        with open_outputs({"report": report}, inputs) as outputs:
-            evaluation = evaluate(
-                *sets,
-                model=model,
-                strand=strand,
-                threshold=threshold,
-                genetic_code=genetic_code,
-                with_features=True,
-                threads=threads,
-                progress=progress,
-            )
+    sets = {"coding": Sources.of(coding), "non-coding": Sources.of(noncoding)}
+    work = Prediction(model, strand, threshold, genetic_code, with_features or report is not None)
+    inputs = [*(path for sources in sets.values() for path in sources.paths), *model.paths]
+    with open_outputs({"report": report}, inputs) as outputs:
+        evaluation = _compare(sets, work, threads, progress)
+        if report is not None:
             outputs["report"].write(evaluation_report(evaluation, model))
-        return evaluation
+    return evaluation
+
+
+def _compare(
+    sets: dict[str, Sources], work: Prediction, threads: int | None, progress: Progress | None
+) -> Evaluation:
+    model = load_model(work.model)
     probabilities, samples, names, unscored = [], [], [], 0
-    for kind, source in (("coding", coding), ("non-coding", noncoding)):
+    for kind, source in sets.items():
         parts: list[NDArray[np.float32]] = []
         rows: list[NDArray[np.float32]] = []
-        for table in iter_predict(
-            source,
-            model=model,
-            strand=strand,
-            threshold=threshold,
-            genetic_code=genetic_code,
-            with_features=with_features,
-            threads=threads,
-            progress=progress,
-        ):
+        for table in Job(source, work, threads, progress=progress).tables():
             is_scored = ~np.isnan(table["coding_probability"])
             unscored += int((~is_scored).sum())
             parts.append(table["coding_probability"][is_scored])
-            if with_features and len(rows) < SAMPLE_ROWS:
+            if work.with_features and len(rows) < SAMPLE_ROWS:
                 names = model.header["features"]
                 rows.extend(table.matrix[is_scored][: SAMPLE_ROWS - len(rows)])
         if not any(map(len, parts)):
             raise InputError(f"the {kind} set has no sequence to score; check its file")
-        if strand == "auto":
+        if work.strand == "auto":
             # Reading each class in its own way would give the model a hint of the label.
-            strand = "both" if any(n.decision == "both" for n in table.notes) else "forward"
+            is_unstranded = any(note.decision == "both" for note in table.notes)
+            work = replace(work, strand="both" if is_unstranded else "forward")
         probabilities.append(np.concatenate(parts))
         samples.append(rows)
     sample = FeatureSample(names, np.array(samples[0] + samples[1]), labels_of(*samples))
     return Evaluation(
         labels_of(*probabilities),
         np.concatenate(probabilities),
-        model.header["threshold"] if threshold is None else threshold,
+        model.header["threshold"] if work.threshold is None else work.threshold,
         model.name,
         unscored,
-        sample if with_features else None,
+        sample if work.with_features else None,
     )
 
 

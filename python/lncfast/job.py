@@ -68,7 +68,7 @@ class Job:
     ) -> None:
         if threads is not None and not 1 <= threads <= MOST_THREADS:
             raise UsageError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
-        self.sources = source if isinstance(source, Sources) else Sources(source)
+        self.sources = Sources.of(source)
         self.work = work
         self.task = work.task()
         self.threads = threads

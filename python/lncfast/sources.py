@@ -64,6 +64,11 @@ class Sources:
         else:
             self._sort(source)  # type: ignore[arg-type]
 
+    @staticmethod
+    def of(source: Source | Sources) -> Sources:
+        """`source`, sorted unless it already is."""
+        return source if isinstance(source, Sources) else Sources(source)
+
     @classmethod
     def of_sequences(cls, sequences: list[Any]) -> Sources:
         """Sequences, none of which is ever taken for a path."""

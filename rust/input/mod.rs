@@ -19,7 +19,7 @@ pub use diagnosis::quoted;
 pub use file::FilePart;
 pub use memory::{InMemory, Records};
 pub use open::{SequenceFile, display_name, open_text, read_error};
-pub use stream::{FileContent, parse_text};
+pub use stream::FileContent;
 
 use crate::error::Result;
 use crate::sequence::Batch;

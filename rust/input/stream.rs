@@ -46,11 +46,6 @@ impl Format {
     }
 }
 
-/// Parses a whole FASTA or FASTQ text at once.
-pub fn parse_text(text: &[u8], batch: &mut Batch) -> std::result::Result<(), Fault> {
-    Format::of(text).map_or(Ok(()), |format| format.parse(text, false, batch))
-}
-
 /// The error for a fault in `text`, which `lines_before` lines of the file precede.
 pub(super) fn located(name: &str, lines_before: usize, text: &[u8], fault: Fault) -> Error {
     let line = lines_before + count_lines(&text[..fault.at]) + 1;

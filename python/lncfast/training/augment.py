@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lncfast.training.dataset import Dataset
+from lncfast.training.made_up import reverse_complement
 
 FRAGMENT_LENGTHS = (200, 700)
 # A fragment of an mRNA is coding only if it holds this much of the CDS.
 LEAST_CDS = 130
 SHORT_CODONS = (40, 120)
 ERROR_RATES = (0.004, 0.022)
-_COMPLEMENT = str.maketrans("ACGTUacgtu", "TGCAAtgcaa")
 
 
 class Kind(IntEnum):
@@ -47,7 +47,7 @@ def augment(
         *data.sequences,
         *fragments(data[cut], orfs[cut], random),
         *(with_errors(s, random) for s in data.sequences[origins[Kind.WITH_ERRORS]]),
-        *(s.translate(_COMPLEMENT)[::-1] for s in data.sequences[origins[Kind.ANTISENSE]]),
+        *map(reverse_complement, data.sequences[origins[Kind.ANTISENSE]]),
         *shortened(data[short], orfs[short], random),
     ]
     parts = [np.arange(len(data)), *(origins[kind] for kind in list(Kind)[1:])]
@@ -56,17 +56,11 @@ def augment(
     return Copies(np.array(sequences, dtype=object), rows, kinds, is_coding)
 
 
-def fragments(
-    data: Dataset,
-    orfs: NDArray[np.intp],
-    random: np.random.Generator,
-    lengths: tuple[int, int] = FRAGMENT_LENGTHS,
-    least_cds: int = LEAST_CDS,
-) -> list[str]:
+def fragments(data: Dataset, orfs: NDArray[np.intp], random: np.random.Generator) -> list[str]:
     """A window of each transcript; that of an mRNA holds some of its ORF."""
     whole = np.array([len(sequence) for sequence in data.sequences], dtype=np.intp)
-    sizes = np.minimum(random.integers(*lengths, len(data)), whole)
-    needed = np.minimum(np.minimum(least_cds, orfs[:, 1] - orfs[:, 0]), sizes)
+    sizes = np.minimum(random.integers(*FRAGMENT_LENGTHS, len(data)), whole)
+    needed = np.minimum(np.minimum(LEAST_CDS, orfs[:, 1] - orfs[:, 0]), sizes)
     first = np.where(data.is_coding, orfs[:, 0] + needed - sizes, 0).clip(0, whole - sizes)
     last = np.where(data.is_coding, orfs[:, 1] - needed, whole).clip(first, whole - sizes)
     starts = random.integers(first, last + 1)
@@ -82,11 +76,9 @@ def shortened(data: Dataset, orfs: NDArray[np.intp], random: np.random.Generator
     return [sequence[:start] + sequence[end:] for sequence, start, end in cuts]
 
 
-def with_errors(
-    sequence: str, random: np.random.Generator, rates: tuple[float, float] = ERROR_RATES
-) -> str:
+def with_errors(sequence: str, random: np.random.Generator) -> str:
     """The sequence with as many deletions as insertions and substitutions, at a random rate."""
-    count = random.binomial(len(sequence), random.uniform(*rates))
+    count = random.binomial(len(sequence), random.uniform(*ERROR_RATES))
     places = np.sort(random.integers(0, max(len(sequence), 1), count)).tolist()
     parts, kept_from = [], 0
     for place, draw in zip(places, random.integers(0, 12, count).tolist(), strict=True):

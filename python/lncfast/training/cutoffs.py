@@ -24,24 +24,20 @@ class Cutoffs(NamedTuple):
 def choose_cutoffs(
     is_coding: NDArray[np.bool_],
     probabilities: NDArray[Any],
-    weights: NDArray[Any] | None = None,
     margin: float = 0,
 ) -> Cutoffs:
     """The cutoff of least balanced error, and the points past which a call is 9 to 1 right.
 
-    Each class counts the same, whatever its size; `weights` share that out within a class.
+    Each class counts the same, whatever its size.
     `margin` raises the cutoff and the top of the band, in log-odds.
     """
-    weights = np.ones(len(is_coding)) if weights is None else weights
     odds = logit(np.clip(probabilities.astype(np.float64), expit(_STEPS[0]), expit(_STEPS[-1])))
     # Blurring keeps a few transcripts of a small set from deciding.
     blur = 1.2 * min(is_coding.sum(), (~is_coding).sum()) ** -0.2
     is_below = expit((_STEPS[:, None] - _STEPS) / blur)
     places = np.abs(_STEPS[0] - odds) / (_STEPS[1] - _STEPS[0])
     coding, noncoding = (
-        is_below
-        @ np.bincount(places[own].round().astype(int), weights[own], len(_STEPS))
-        / weights[own].sum()
+        is_below @ np.bincount(places[own].round().astype(int), minlength=len(_STEPS)) / own.sum()
         for own in (is_coding, ~is_coding)
     )
 

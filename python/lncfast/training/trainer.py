@@ -82,9 +82,7 @@ def train(
     _check_options(method, variant, seed, output)
     if genome is not None:
         coding = Annotation(coding.paths if isinstance(coding, Sources) else coding, genome)
-    sources = [
-        s if isinstance(s, Sources) else Sources(s) for s in (coding, noncoding) if s is not None
-    ]
+    sources = [Sources.of(s) for s in (coding, noncoding) if s is not None]
     if report is not None:
         # Now, so that a missing library is named before the work.
         from lncfast.reports.models import training_report
@@ -123,13 +121,7 @@ def fit_method(data: Dataset, settings: Settings, method: str, variant: str | No
         return fit_rnacon(data, settings, variant or "k3")
     if method == "lncrnapred":
         return fit_lncrnapred(data, settings)
-    model, held_out = fit_universal(
-        data,
-        genetic_code=settings.genetic_code,
-        seed=settings.seed,
-        threads=settings.threads,
-        step=settings.step,
-    )
+    model, held_out = fit_universal(data, settings)
     return Fit(model, held_out, importance=_shares_of_splits(model))
 
 

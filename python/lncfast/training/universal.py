@@ -4,7 +4,6 @@ above it would learn to trust it too much."""
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -20,6 +19,7 @@ from lncfast.prediction import DEFAULT_MODEL
 from lncfast.table import Table
 from lncfast.training.augment import Copies, Kind, augment
 from lncfast.training.dataset import Dataset, measure
+from lncfast.training.fitting import Settings
 from lncfast.training.orf_finder import fit_pair_scores
 from lncfast.training.trees import Arrays, boosting_arrays
 from lncfast.training.weights import copy_weights
@@ -44,23 +44,17 @@ class _Rows(NamedTuple):
 
 
 def fit_universal(
-    data: Dataset,
-    *,
-    chooser: Arrays | None = None,
-    genetic_code: int = 1,
-    seed: int = 0,
-    threads: int | None = None,
-    step: Callable[[str], object] | None = None,
+    data: Dataset, settings: Settings, chooser: Arrays | None = None
 ) -> tuple[Model, NDArray[np.float64]]:
     """The model, and each transcript's probability from the folds that lack its group.
 
     `chooser` has the ORF finder's weights, by default the shipped ones: they need annotated CDSs.
     """
-    tell = step or (lambda _: None)
+    genetic_code, seed, threads = settings.genetic_code, settings.seed, settings.threads
     chooser = chooser or load_model(DEFAULT_MODEL).arrays("orf.")
     folds = data.folds(FOLDS, seed)
 
-    tell("counting codon pairs")
+    settings.step("counting codon pairs")
     finders = [chooser | fit_pair_scores(data[folds != k], genetic_code, threads) for k in _fits()]
 
     def look(sequences: NDArray[np.object_], fit: int, close: bool) -> Table:
@@ -69,20 +63,20 @@ def fit_universal(
             sequences, _core.universal_feature_task(finder, genetic_code, close), threads
         )
 
-    tell("making fragments and copies with read errors")
+    settings.step("making fragments and copies with read errors")
     whole = look(data.sequences, FOLDS, close=False)
     copies = _copies(data, whole, seed)
     weights = copy_weights(data, copies, whole["longest_complete"])
     folds = folds[copies.origins]
 
-    tell("fitting the quick trees")
+    settings.step("fitting the quick trees")
     features = np.zeros((len(folds), _core.QUICK_FEATURES), np.float32)
     for k in range(FOLDS):
         features[folds == k] = look(copies.sequences[folds == k], k, close=False).matrix
     rows = _Rows(copies.is_coding, weights, folds)
     quick, log_odds = _boost(features, rows, QUICK_TREES, seed, threads)
 
-    tell("fitting the codon network")
+    settings.step("fitting the codon network")
     is_near = (log_odds > UNCLEAR[0] - _BAND_MARGIN) & (log_odds < UNCLEAR[1] + _BAND_MARGIN)
     chance = np.where(is_near, 1, max(_SAMPLE_OF_CLEAR, min(1, 20_000 / len(folds))))
     kept = np.flatnonzero(np.random.default_rng(seed).random(len(folds)) < chance)
@@ -91,7 +85,7 @@ def fit_universal(
     tables = [look(copies.sequences[kept[rows.folds == k]], k, close=True) for k in range(FOLDS)]
     network, scores = _fit_networks(tables, rows, seed, threads)
 
-    tell("fitting the final trees")
+    settings.step("fitting the final trees")
     features = np.column_stack([np.vstack([table.matrix for table in tables]), scores])
     final, final_log_odds = _boost(features, rows, FINAL_TREES, seed, threads)
     is_unclear = (log_odds[kept] >= UNCLEAR[0]) & (log_odds[kept] < UNCLEAR[1])
