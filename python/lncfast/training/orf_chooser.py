@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
+from threadpoolctl import threadpool_limits
 
 from lncfast import _core
 from lncfast.model import Model
@@ -97,7 +98,9 @@ def _fit(
         return surprise + _RIDGE * flat @ flat / 2, gradient + _RIDGE * flat
 
     start = random.normal(0, 0.1, ends[-1])
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS})
+    # Threads would add up the products in another order, and so fit another model.
+    with threadpool_limits(1, "blas"):
+        best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS})
     layer, output, site_weights = unpack(best.x)
     layer /= spread[:, None]
     layer[0] -= mean @ layer
