@@ -118,8 +118,8 @@ pub fn reference(
     Ok(())
 }
 
-/// What a user should know of an annotation that was accepted, as sentences.
-pub fn remarks(annotation: &Annotation, trusts_strands: bool) -> Vec<String> {
+/// What was left unscored in an annotation that was accepted, as sentences.
+pub fn warnings(annotation: &Annotation) -> Vec<String> {
     let flaws = [
         (Flaw::MissingContig, "on contigs that the genome lacks"),
         (Flaw::BothStrands, "with exons on both strands"),
@@ -138,14 +138,20 @@ pub fn remarks(annotation: &Annotation, trusts_strands: bool) -> Vec<String> {
     let warning = |(flaw, cause)| {
         let first = with(Some(flaw)).next()?;
         Some(format!(
-            "warning: {} unscored {cause}, such as {} on {}",
+            "{} unscored {cause}, such as {} on {}",
             with(Some(flaw)).count(),
             quoted(&first.id),
             quoted(&annotation.contigs[first.contig].name)
         ))
     };
-    let mut remarks: Vec<_> = flaws.into_iter().filter_map(warning).collect();
-    let unstranded = with(None).filter(|t| t.strand == Strand::Unknown).count();
+    flaws.into_iter().filter_map(warning).collect()
+}
+
+/// Plain notes on an annotation that was accepted, as sentences.
+pub fn remarks(annotation: &Annotation, trusts_strands: bool) -> Vec<String> {
+    let mut remarks = Vec::new();
+    let spliced = annotation.transcripts.iter().filter(|t| t.flaw.is_none());
+    let unstranded = spliced.filter(|t| t.strand == Strand::Unknown).count();
     if trusts_strands && unstranded > 0 {
         remarks.push(format!(
             "reading both strands of {unstranded} without an annotated strand"

@@ -131,7 +131,12 @@ impl Loci {
         self.loaded.coding_genes.as_ref()
     }
 
-    /// Sentences on the whole annotation: which transcripts are unscored, or have no strand.
+    /// What every user must see about the whole annotation, a sentence each: what was left out.
+    pub fn warnings(&self) -> Vec<String> {
+        checks::warnings(&self.loaded.annotation)
+    }
+
+    /// Plain notes on the whole annotation, such as how many transcripts have no strand.
     pub fn remarks(&self, trusts_strands: bool) -> Vec<String> {
         checks::remarks(&self.loaded.annotation, trusts_strands)
     }
