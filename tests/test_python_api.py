@@ -86,6 +86,12 @@ def test_a_table_matches_the_command_line_pandas_and_its_pickle(expected):
     assert (expected.length.dtype, expected.coding_probability.dtype) == (np.int64, np.float32)
 
 
+def test_an_id_that_is_not_utf8_reaches_pandas_whole():
+    frame = lncfast.read_records(b">caf\xe9 cr\xe8me\nACGT\n>b\nGG\n").to_pandas()
+    assert [name.encode(errors="surrogateescape") for name in frame["id"]] == [b"caf\xe9", b"b"]
+    assert frame["sequence"].tolist() == ["ACGT", "GG"]
+
+
 def test_no_records_give_an_empty_table_of_the_same_types(expected):
     empty = lncfast.predict([])
     assert len(empty) == 0

@@ -81,7 +81,14 @@ class Table:
         """The same columns as a data frame. Needs the extra `pandas`."""
         import pandas
 
-        return pandas.DataFrame({name: self[name] for name in self})
+        def column(name: str) -> NDArray[Any] | pandas.Series[Any]:
+            try:
+                return pandas.Series(self[name]) if self[name].dtype == object else self[name]
+            except UnicodeEncodeError:
+                # pyarrow's strings cannot hold the escaped bytes of an id that is not UTF-8.
+                return pandas.Series(self[name], dtype=object)
+
+        return pandas.DataFrame({name: column(name) for name in self})
 
     def _layout(self) -> dict[str, tuple[int, int]]:
         if not self._places:
