@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import sys
@@ -13,6 +14,7 @@ from typing import BinaryIO
 from lncfast.errors import OutputError
 from lncfast.sources import STANDARD_STREAM, StrPath
 
+STANDARD_OUTPUT = "standard output"
 _OTHER_COMPRESSION = (".bz2", ".xz", ".zst", ".zip", ".bgz")
 # These name a descriptor that the caller opened, whatever kind of file is behind it.
 _DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
@@ -23,17 +25,19 @@ class Output:
 
     def __init__(self, path: StrPath) -> None:
         given = os.fspath(path)
-        self.name = "standard output" if given == STANDARD_STREAM else given
+        self.name = STANDARD_OUTPUT if given == STANDARD_STREAM else given
         self.gzipped = given.lower().endswith(".gz")
         self._target = Path(given).resolve()
         self._draft: Path | None = None
         if given.lower().endswith(_OTHER_COMPRESSION):
             raise OutputError(f"{given}: outputs are plain or gzip; end the name in .gz")
-        with self._explained():
+        with explained(self.name):
             self._descriptor = self._open(given)
 
     def _open(self, given: str) -> int:
         if given == STANDARD_STREAM:
+            if sys.stdout is None:
+                raise _closed(self.name)
             sys.stdout.flush()
             return os.dup(1)
         existing = _status(given, 1)
@@ -59,27 +63,27 @@ class Output:
     def write_packed(self, content: bytes) -> None:
         """Appends bytes that are already compressed, if the name asks for that."""
         rest = memoryview(content)
-        with self._explained():
+        with explained(self.name):
             while rest:
                 rest = rest[os.write(self._descriptor, rest) :]
 
     @contextmanager
     def as_file(self) -> Iterator[BinaryIO]:
         """For libraries that write to a file object. Nothing is compressed."""
-        with self._explained(), os.fdopen(self._descriptor, "wb", closefd=False) as file:
+        with explained(self.name), os.fdopen(self._descriptor, "wb", closefd=False) as file:
             yield file
 
     def close(self) -> None:
         """Ends the writing. Some file systems report a full disk only now."""
         descriptor, self._descriptor = self._descriptor, -1
         if descriptor >= 0:
-            with self._explained():
+            with explained(self.name):
                 os.close(descriptor)
 
     def publish(self) -> None:
         """Gives the closed file its name."""
         if self._draft:
-            with self._explained():
+            with explained(self.name):
                 self._draft.replace(self._target)
 
     def discard(self) -> None:
@@ -89,15 +93,23 @@ class Output:
         if self._draft:
             self._draft.unlink(missing_ok=True)
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (BrokenPipeError, OutputError):
-            raise
-        except OSError as error:
-            remedy = "check the folder and its free space"
-            raise OutputError(f"{self.name}: cannot write: {error.strerror}; {remedy}") from error
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Turns a failure to write `name` into an `OutputError`, unless its reader has merely left."""
+    try:
+        yield
+    except (BrokenPipeError, OutputError):
+        raise
+    except OSError as error:
+        if error.errno == errno.EBADF:
+            raise _closed(name) from error
+        remedy = "check the folder and its free space"
+        raise OutputError(f"{name}: cannot write: {error.strerror}; {remedy}") from error
+
+
+def _closed(name: str) -> OutputError:
+    return OutputError(f"{name}: cannot write: it is closed; send it to a file or a pipe")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from importlib import import_module
 from types import FrameType
 
 from lncfast import LncfastError, UsageError, __version__
+from lncfast.cli.streams import checked_output, unchecked_messages
 
 COMMANDS = {
     "predict": "call transcripts coding or non-coding, and find their ORFs",
@@ -30,17 +31,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A signal that the caller ignores, as nohup does, stays ignored.
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, _unwind)
-    try:
-        options = parse(sys.argv[1:] if arguments is None else arguments)
-        options.run(options)
-    except LncfastError as error:
-        print(f"lncfast: error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
-    except BrokenPipeError:
-        return _KILLED_BY + signal.SIGPIPE
-    except KeyboardInterrupt:
-        return _KILLED_BY + signal.SIGINT
+    with unchecked_messages():
+        try:
+            with checked_output():
+                _run(sys.argv[1:] if arguments is None else arguments)
+        except LncfastError as error:
+            print(f"lncfast: error: {error}", file=sys.stderr)
+            return 2 if isinstance(error, UsageError) else 1
+        except BrokenPipeError:
+            return _KILLED_BY + signal.SIGPIPE
+        except KeyboardInterrupt:
+            return _KILLED_BY + signal.SIGINT
     return 0
+
+
+def _run(arguments: Sequence[str]) -> None:
+    try:
+        options = parse(arguments)
+    except SystemExit as leaving:
+        # argparse also leaves in this way after --help and --version, whose text may have failed.
+        if leaving.code:
+            raise
+    else:
+        options.run(options)
 
 
 def _unwind(number: int, _: FrameType | None) -> None:
