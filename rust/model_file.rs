@@ -44,6 +44,11 @@ pub fn damaged(what: impl std::fmt::Display) -> Error {
     ))
 }
 
+/// Whether all are numbers from `-largest` to `largest`.
+pub fn are_within(values: &[f32], largest: f32) -> bool {
+    values.iter().all(|value| value.abs() <= largest)
+}
+
 impl ModelFile {
     /// Reads a file's bytes, refusing damage and newer formats.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {

@@ -6,11 +6,12 @@ use super::description::{Description, FEATURES};
 use super::experts::Experts;
 use super::network::Network;
 use crate::error::{Error, Result};
-use crate::model_file::{ModelFile, damaged};
+use crate::model_file::{ModelFile, are_within, damaged};
 use crate::scoring::Trees;
 use crate::sequence::Record;
 use crate::sequence::conversion::reverse_complement;
 use crate::structure::fold::Folder;
+use crate::structure::tasks::MAX_GRAPH;
 use crate::structure::{codes, graph};
 
 /// The class of what fits no other.
@@ -47,6 +48,10 @@ pub struct Classifier {
     method: Method,
 }
 
+fn is_share(value: &f32) -> bool {
+    (0.0..=1.0).contains(value)
+}
+
 impl Classifier {
     /// Checks a model file and makes it ready.
     pub fn load(file: &ModelFile) -> Result<Self> {
@@ -65,6 +70,10 @@ impl Classifier {
             (Method::Stacked(experts, network), features == [FEATURES])
         } else {
             let trees = Trees::load(file, "forest", graph::NAMES.len())?;
+            let (votes, base) = (file.array("forest.values")?, file.array("forest.base")?);
+            if !votes.iter().all(is_share) || !are_within(&base, 0.0) {
+                return Err(damaged("its trees' votes are not shares"));
+            }
             let is_sound = features == graph::NAMES && trees.outputs() == named;
             (Method::Graph(trees), is_sound)
         };
@@ -74,11 +83,20 @@ impl Classifier {
             ));
         }
         names.extend([OTHER, NO_CLASS].map(String::from));
+        let would_break_a_table = |name: &String| name.contains(char::is_control);
+        if u16::try_from(names.len()).is_err() || names.iter().any(would_break_a_table) {
+            return Err(damaged("its classes are too many, or badly named"));
+        }
+        let (threshold, longest_folded) =
+            (file.setting("threshold")?, file.setting("longest_folded")?);
+        if !is_share(&threshold) || longest_folded > MAX_GRAPH {
+            return Err(damaged("a setting is out of range"));
+        }
         Ok(Self {
             names: names.into(),
             main_classes,
-            threshold: file.setting("threshold")?,
-            longest_folded: file.setting("longest_folded")?,
+            threshold,
+            longest_folded,
             folder: Folder::from_file(file)?,
             method,
         })

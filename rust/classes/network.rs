@@ -1,7 +1,10 @@
 //! The second stage: a network with one hidden layer of rectified units.
 
 use crate::error::Result;
-use crate::model_file::{ModelFile, damaged};
+use crate::model_file::{ModelFile, are_within, damaged};
+
+/// Far above any that training gives, and low enough that two layers cannot overflow an `f32`.
+const LARGEST_WEIGHT: f32 = 1e9;
 
 /// Weights by input, then output, after a row of biases.
 struct Layer {
@@ -14,7 +17,7 @@ impl Layer {
         let values = file.array::<f32>(name)?;
         let outputs = values.len() / (inputs + 1);
         let is_whole = outputs > 0 && values.len() == outputs * (inputs + 1);
-        if !is_whole || !values.iter().all(|value| value.is_finite()) {
+        if !is_whole || !are_within(&values, LARGEST_WEIGHT) {
             return Err(damaged(format!("array {name} does not fit its inputs")));
         }
         Ok(Self { values, outputs })

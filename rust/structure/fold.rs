@@ -5,8 +5,9 @@ use std::cell::RefCell;
 use super::decode::{first_level, second_level};
 use super::dot_bracket::{Pair, Structure, partners};
 use super::partition::{Likely, MIN_PROBABILITY, Partition, WINDOW, Weights};
+use super::scores::{EXTERIOR_UNPAIRED, HAIRPIN_EXCESS, MULTI_UNPAIRED};
 use crate::error::{Error, Result};
-use crate::model_file::{ModelFile, damaged};
+use crate::model_file::{ModelFile, are_within, damaged};
 use crate::sequence::bases::AMBIGUOUS;
 
 /// The thresholds that IPknot 1.1 tries.
@@ -16,6 +17,10 @@ const KNOT_THRESHOLD: f64 = 0.35;
 /// The bases that stand for a longer run of paired ones in the second fold. Cutting the runs
 /// more than halves its cost, and finds as many knots.
 const MASKED_RUN: usize = 3;
+/// Scores are exponents, so large ones overflow the sums. The shipped model's are under 7.
+const LARGEST_SCORE: f32 = 30.0;
+/// The same for the scores that every base of a loop adds. The shipped model's are under 0.1.
+const LARGEST_SCORE_A_BASE: f32 = 3.0;
 
 thread_local!(static TABLES: RefCell<Partition> = RefCell::default());
 
@@ -42,8 +47,9 @@ impl Folder {
             return Err(Error::Model(fault.into()));
         }
         let scores = file.sized::<f32, _>("fold_scores")?;
-        if !scores.iter().all(|score| score.is_finite()) {
-            return Err(damaged("a folding score is not a number"));
+        let per_base = [MULTI_UNPAIRED, EXTERIOR_UNPAIRED, HAIRPIN_EXCESS].map(|at| scores[at]);
+        if !are_within(&scores[..], LARGEST_SCORE) || !are_within(&per_base, LARGEST_SCORE_A_BASE) {
+            return Err(damaged("a folding score is out of range"));
         }
         let weights = Weights::new(&scores);
         Ok(Self { weights })
