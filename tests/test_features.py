@@ -1,3 +1,4 @@
+import gzip
 import random
 
 import numpy as np
@@ -6,7 +7,10 @@ from Bio.Data import CodonTable
 
 import lncfast
 from helpers import EXAMPLE, cli, rows
+from limits import cap_memory
 from lncfast import _core
+from lncfast.job import Job
+from lncfast.sequence_features import Features
 from reference.paper_features import max_orf, paper_features, power
 
 
@@ -44,6 +48,27 @@ def test_the_table_and_the_arrays_hold_the_same_numbers(tmp_path):
     for name in table.columns[1:]:
         assert (arrays[name] == table[name]).all()
         np.testing.assert_allclose([float(row[name]) for row in printed], table[name], atol=6e-7)
+
+
+@pytest.mark.parametrize("kmer", [None, 3, 5])
+@pytest.mark.parametrize("form", ["plain", "gzip", "fastq", "list"])
+def test_a_batch_of_tiny_records_has_few_cells(tmp_path, form, kmer):
+    # They follow a long record, so that nothing can be told from the head of the input.
+    sequences = ["ACGT" * 100_000, *["ACG"] * 20_000]
+    record = "@{0}\n{1}\n+\n{1}\n" if form == "fastq" else ">{0}\n{1}\n"
+    text = "".join(record.format(*pair) for pair in enumerate(sequences)).encode()
+    (path := tmp_path / "reads").write_bytes(gzip.compress(text) if form == "gzip" else text)
+    ids = []
+    for batch in Job(sequences if form == "list" else path, Features(kmer=kmer)).tables():
+        assert batch.matrix.size <= 2**19
+        ids += list(batch.id)
+    assert ids == [str(place) for place in range(len(sequences))]
+
+
+def test_the_5_mers_of_short_reads_are_written_under_a_memory_cap(tmp_path):
+    (path := tmp_path / "reads.fa").write_text(">r\nACGTTGCAACGTTGCAACGTAG\n" * 100_000)
+    done = cli("features", path, "--kmer", 5, "-t", 2, "-o", "/dev/null", preexec_fn=cap_memory)
+    assert b"100,000 records" in done.stderr
 
 
 def test_the_spectrum_is_the_power_at_every_frequency():

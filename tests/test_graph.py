@@ -8,6 +8,7 @@ import pytest
 
 import lncfast
 from helpers import cli, fasta, refusal, rows
+from limits import cap_memory
 from rnas import pairs, random_rna
 
 KNOT = "((..[[..))..]]"
@@ -113,3 +114,35 @@ def test_too_long_a_structure_has_no_properties():
     table = lncfast.graph_properties(structures={"long": "." * 10_001, "one": "."})
     assert np.isnan(table.matrix[0]).all()
     assert not table.matrix[1].any()
+
+
+def test_the_longest_structure_is_read_and_one_more_symbol_is_not(tmp_path):
+    (path := tmp_path / "in.dbn").write_text(f">a\n{'A' * 200_000}\n{'.' * 200_000}\n")
+    assert len(lncfast.graph_properties(structures=path)) == 1
+    assert len(lncfast.graph_properties(structures=["." * 200_000])) == 1
+    path.write_text(f"(.)\n{'.' * 200_001}\n")
+    for structures in (path, ["(.)", "." * 200_001]):
+        with pytest.raises(lncfast.InputError, match='record "1" is longer than the limit'):
+            lncfast.graph_properties(structures=structures)
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated"),
+    [
+        (b"", b"("),
+        (b">", b"title"),
+        (b">a\n", b"((((((((\n"),
+        (b">a\n", b"ACGUACGU\n"),
+        (b"id\tstructure\na\t", b"."),
+    ],
+)
+def test_an_endless_structure_is_refused_under_a_memory_cap(start, repeated):
+    gigabyte = gzip.compress(start) + gzip.compress(repeated * (2**20 // len(repeated))) * 1000
+    command = ["features", "--graph", "--structures", "-", "-t", 2]
+    assert "longer than the limit" in refusal(*command, input=gigabyte, preexec_fn=cap_memory)
+
+
+def test_a_large_file_of_structures_is_read_under_a_memory_cap():
+    packed = gzip.compress(b">a " + b"title" * 10_000 + b"\n((...))\n") * 8000
+    command = ["features", "--graph", "--structures", "-", "-t", 2]
+    assert len(rows(cli(*command, input=packed, preexec_fn=cap_memory).stdout)) == 8000

@@ -6,16 +6,21 @@ import io
 import lzma
 import os
 import random
-import resource
+import struct
+import tarfile
 import threading
+import zipfile
 from functools import partial
 
 import pytest
 import zstandard
-from Bio import bgzf
+from Bio import SeqIO, bgzf
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
 
 import lncfast
 from helpers import cli, fasta, refusal, rows
+from limits import cap_memory
 from lncfast.job import Job
 from lncfast.prediction import Prediction
 
@@ -36,12 +41,29 @@ def bgzip(content):
     return packed.getvalue()
 
 
+def pzstd(content):
+    """As pzstd writes: each frame follows a skippable one that holds its size."""
+    frame = zstandard.ZstdCompressor(write_checksum=True).compress(content)
+    return struct.pack("<III", 0x184D2A50, 4, len(frame)) + frame
+
+
+def zstd_long(content):
+    """As `zstd --long=31` writes from a pipe, where it cannot narrow its window to the content."""
+    settings = zstandard.ZstdCompressionParameters(window_log=20, write_checksum=True)
+    packer = zstandard.ZstdCompressor(compression_params=settings).compressobj()
+    frame = bytearray(packer.compress(content) + packer.flush())
+    frame[5] = (31 - 10) << 3
+    assert zstandard.get_frame_parameters(bytes(frame)).window_size == 2**31
+    return bytes(frame)
+
+
 PACKERS = {
     "gzip": gzip.compress,
     "bgzf": bgzip,
     "bzip2": bz2.compress,
     "xz": lzma.compress,
     "zstd": zstandard.ZstdCompressor(write_checksum=True).compress,
+    "pzstd": pzstd,
 }
 
 
@@ -65,6 +87,12 @@ def numbered(records):
 def in_streams(packer, records):
     text = fasta(records).encode()
     return b"".join(map(packer, (text[:1001], b"", text[1001:5000], text[5000:])))
+
+
+def zero_padded(packer, records):
+    """Two archives, each filled up to a tape's block, and joined."""
+    halves = (packer(fasta(half).encode()) for half in (records[:3], records[3:]))
+    return b"".join(packed + bytes(-len(packed) % 10240 + 1) for packed in halves)
 
 
 FORMS = {
@@ -93,6 +121,9 @@ FORMS = {
         bgzip(fasta(r[:3]).encode()) + gzip.compress(fasta(r[3:]).encode())
     ),
     **{f"{name} streams": partial(in_streams, packer) for name, packer in PACKERS.items()},
+    **{f"{name} padded": partial(zero_padded, packer) for name, packer in PACKERS.items()},
+    "zstd --long": lambda r: zstd_long(fasta(r).encode()),
+    "biomart's closing stamp": lambda r: fasta(r) + "[success]\n",
 }
 
 
@@ -158,6 +189,31 @@ def test_records_with_nothing_to_judge_are_unscored(records, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "words",
+    [
+        "Sequence unavailable",
+        "No UTR is annotated for this transcript",
+        "SEQUENCEUNAVAILABLE",
+        "No UTR is annotated \r\nfor this transcript\r\n",
+    ],
+)
+def test_biomarts_placeholders_are_empty_records(records, tmp_path, words):
+    mrna = records[0][1]
+    expected = table_text(saved(tmp_path, fasta({"a": "", "b": mrna, "c": ""})))
+    assert expected.count(b"\t0\tunscored") == 2
+    path = saved(tmp_path, f">a\n{words}\n>b\n{mrna}\n>c\n{words}\n[success]\n")
+    assert table_text(path) == table_text(path, chunk_bytes=3) == expected
+    assert table_text({"a": words, "b": mrna, "c": words}) == expected
+
+
+@pytest.mark.parametrize("contig", ["BZ1", "BZh9", "BZh91AY", "P*M"])
+def test_text_that_starts_like_an_archive_is_text(records, tmp_path, contig):
+    genome = saved(tmp_path, fasta({contig: records[0][1]}))
+    bed = saved(tmp_path, f"{contig}\t100\t400\tt\t0\t+\n", "a.bed")
+    assert [r["length"] for r in rows(cli("predict", bed, "--genome", genome).stdout)] == ["300"]
+
+
+@pytest.mark.parametrize(
     "content", [b"", b"\n \n", b"\xef\xbb\xbf", gzip.compress(b""), bgzip(b"")]
 )
 def test_an_empty_file_gives_the_header_and_a_note(tmp_path, content):
@@ -167,7 +223,60 @@ def test_an_empty_file_gives_the_header_and_a_note(tmp_path, content):
     assert b"empty" in done.stderr
 
 
+def by_biopython(layout):
+    record = SeqRecord(Seq("ATGGCCAAGTAA"), "X1", "X1", annotations={"molecule_type": "DNA"})
+    SeqIO.write([record], text := io.StringIO(), layout)
+    return text.getvalue()
+
+
+def zipped(text):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("a.fa", text)
+    return packed.getvalue()
+
+
+def tarred(text):
+    (member := tarfile.TarInfo("a.fa")).size = len(text)
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(member, io.BytesIO(text.encode()))
+    return packed.getvalue()
+
+
+OTHER_FORMATS = {
+    **{
+        name: (by_biopython(name.lower()), "seqret")
+        for name in ("GenBank", "EMBL", "Stockholm", "Clustal", "NEXUS", "PHYLIP")
+    },
+    "SAM": ("r\t0\tc\t1\t60\t4M\t*\t0\t0\tACGT\tIIII\n", "samtools fasta"),
+    "BAM": (bgzip(b"BAM\1\x0a\0\0\0@HD\tVN:1.6"), "samtools fasta"),
+    "2bit": (struct.pack("<IIII", 0x1A412743, 0, 0, 0), "twoBitToFa"),
+    "VCF": ("##fileformat=VCFv4.2\n", "transcripts"),
+    "zip": (zipped(">a\nACGT\n"), "unpack"),
+    "tar": (tarred(">a\nACGT\n"), "unpack"),
+    "inside an archive": (gzip.compress(gzip.compress(b">a\nACGT\n")), "decompress"),
+    "web page": ("<!DOCTYPE html>\n<html\n>404</html>\n", "download"),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_FORMATS)
+def test_a_well_known_format_is_named_with_a_way_to_fasta(tmp_path, name):
+    content, remedy = OTHER_FORMATS[name]
+    with pytest.raises(lncfast.InputError, match=f"line 1: this is .*{name}.*; .*{remedy}"):
+        lncfast.predict(saved(tmp_path, content))
+
+
+def test_numbers_are_no_sequence_in_memory_either():
+    with pytest.raises(lncfast.InputError, match="numbers, not bases"):
+        lncfast.predict({"r1": "40 40 38 12"})
+
+
 BAD = {
+    "qualities": (">r1\n40 40 38 12\n", "line 1", ".qual"),
+    "reactivities": (">a\nACGT\n>b\n0.12 -0.05 NA 1.30\n", "line 3", "numbers"),
+    "colour space": (">r1\nT0123012301230123\n", "line 1", "colour-space"),
+    "colour-space fastq": ("@r1\nT01230123\n+\nIIIIIIIII\n", "line 1", "colour-space"),
+    "genbank after fasta": (">a\nACGT\n" + by_biopython("genbank"), "line 3", "GenBank"),
+    "placeholder after bases": (">a\nACGT\nSequence unavailable\n", "line 3", "'e'"),
     "protein": (">ok\nACGT\n>p1 x\nMKVLAAGIVPEQLLSS*\n", "line 4", "protein"),
     "gtf": ('chr1\tx\texon\t1\t90\t.\t+\t.\tgene_id "g";\n', "line 1", "--genome"),
     "gff3": ("##gff-version 3\nc\t.\tgene\t1\t9\t.\t+\t.\tID=g\n>c\nACGT\n", "line 1", "--genome"),
@@ -214,6 +323,14 @@ def test_a_cut_or_damaged_archive_is_never_read_as_whole(records, tmp_path, pack
     assert "input.fa" in refusal("predict", saved(tmp_path, damaged))
 
 
+@pytest.mark.parametrize("packer", PACKERS)
+def test_padding_hides_neither_a_cut_nor_what_follows_it(records, tmp_path, packer):
+    packed = PACKERS[packer](fasta(records).encode())
+    for content in (packed[:-28] + bytes(512), packed + bytes(512) + b">lost\nACGTACGTACGT\n"):
+        with pytest.raises(lncfast.InputError, match="cut short"):
+            lncfast.predict(saved(tmp_path, content))
+
+
 def test_missing_files_and_folders_are_refused_before_any_work(records, tmp_path):
     good = saved(tmp_path, fasta(records))
     done = cli("predict", good, tmp_path / "absent.fa", status=1)
@@ -232,11 +349,8 @@ def test_the_longest_record_is_read_and_one_more_base_is_not(tmp_path):
 
 @pytest.mark.parametrize("start", [b">chr1\n", b"@chr1\n"])
 def test_a_chromosome_is_refused_under_a_memory_cap(tmp_path, start):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
-
     gigabyte = gzip.compress(start) + gzip.compress((b"ACGT" * 15 + b"\n") * 2**14) * 1000
-    line = refusal("predict", saved(tmp_path, gigabyte), "--threads", 2, preexec_fn=cap)
+    line = refusal("predict", saved(tmp_path, gigabyte), "--threads", 2, preexec_fn=cap_memory)
     assert '"chr1" is longer' in line
     assert "genome" in line
 
@@ -253,3 +367,10 @@ def test_the_shared_awkward_files_give_the_clean_table(shared):
     same.remove("glued_files.fa")
     assert len(same) > 15
     assert {table_text(folder / name) for name in same} == {table_text(folder / "clean.fa")}
+
+
+@pytest.mark.parametrize("case", ["sequence-unavailable/a.fa", "zero-padded-gzip/a.fa.gz"])
+def test_the_shared_cases_of_sequence_files_have_their_lengths(shared, case):
+    cases = {row["case"]: row for row in rows((shared / "cases/cases.tsv").read_bytes())}
+    lengths = sorted(lncfast.predict(shared / "cases" / case).length)
+    assert ",".join(map(str, lengths)) == cases[case.split("/")[0]]["lengths"]

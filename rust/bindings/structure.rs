@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 
 use super::inputs::Input;
 use super::models::ModelFile;
@@ -55,8 +56,8 @@ fn structure_file(path: PathBuf) -> Input {
 }
 
 #[pyfunction]
-fn structure_list(entries: Vec<(String, String)>) -> Input {
-    Input::new(GivenStructures::Listed(entries))
+fn structure_list(entries: Vec<(PyBackedStr, PyBackedStr)>) -> Input {
+    Input::new(GivenStructures::listed(entries))
 }
 
 /// The sum of the sequences' log Z, and how often their structures are expected to use each score.

@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use super::paper::write_shares;
 use super::{Counter, kmer_names};
 use crate::error::{Error, Result};
+use crate::input::chunk_bytes_for_rows;
 use crate::orf::Reading;
 use crate::output::{Column, Piece};
 use crate::pipeline::Task;
@@ -97,6 +98,10 @@ impl Task for KmerTask {
         }
         let columns = vec![Column::ids(batch), Column::Matrix(rows, width)];
         Ok(Piece::of(batch.len(), columns))
+    }
+
+    fn chunk_bytes(&self) -> usize {
+        chunk_bytes_for_rows(4usize.pow(self.k))
     }
 }
 

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::{Counter, kmer_names};
 use crate::error::Result;
+use crate::input::chunk_bytes_for_rows;
 use crate::orf::{Frames, Reading};
 use crate::output::{Column, Piece};
 use crate::pipeline::Task;
@@ -88,5 +89,9 @@ impl Task for PaperFeatureTask {
             batch.len(),
             vec![Column::ids(batch), Column::Matrix(rows, WIDTH)],
         ))
+    }
+
+    fn chunk_bytes(&self) -> usize {
+        chunk_bytes_for_rows(WIDTH)
     }
 }

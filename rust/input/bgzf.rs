@@ -5,7 +5,9 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
-use flate2::{bufread, read};
+use flate2::bufread;
+
+use super::compression::{Compression, Raw, Streams, skip_padding};
 
 /// A block's header, up to and with its size.
 pub const HEADER_BYTES: usize = 18;
@@ -42,7 +44,7 @@ pub fn block_size(header: &[u8]) -> Option<usize> {
 
 pub struct Reader {
     /// `None` once the last block has been handed out.
-    raw: Option<Box<dyn Read + Send>>,
+    raw: Option<Raw>,
     pool: Arc<rayon::ThreadPool>,
     jobs: VecDeque<Receiver<io::Result<Vec<u8>>>>,
     inflated: Cursor<Vec<u8>>,
@@ -52,7 +54,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(raw: Box<dyn Read + Send>, pool: Arc<rayon::ThreadPool>) -> Self {
+    pub fn new(raw: Raw, pool: Arc<rayon::ThreadPool>) -> Self {
         Self {
             raw: Some(raw),
             pool,
@@ -69,6 +71,9 @@ impl Reader {
             let Some(mut raw) = self.raw.take() else {
                 break;
             };
+            if self.after_empty_block {
+                skip_padding(&mut raw)?;
+            }
             let mut header = Vec::with_capacity(HEADER_BYTES);
             raw.by_ref()
                 .take(HEADER_BYTES as u64)
@@ -81,7 +86,8 @@ impl Reader {
                 self.after_empty_block = blocks.ends_with(&[0; 4]);
                 self.raw = Some(raw);
             } else if !header.is_empty() {
-                self.rest = Box::new(read::MultiGzDecoder::new(Cursor::new(header).chain(raw)));
+                let rest = Box::new(Cursor::new(header).chain(raw));
+                self.rest = Box::new(Streams::new(Compression::Gzip, rest)?);
             } else if !self.after_empty_block {
                 // Only the closing empty block tells a whole file from one cut between blocks.
                 return Err(ErrorKind::UnexpectedEof.into());

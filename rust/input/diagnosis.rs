@@ -1,11 +1,12 @@
 //! Says what a file that is not sequences seems to be, and what to do about it.
 
-use super::{Fault, MAX_LENGTH, MAX_TITLE, line_end};
+use super::{Fault, MAX_LENGTH, MAX_TITLE, line_end, other_format};
 
-const BINARY: &str = "this is binary data, not FASTA or FASTQ text; if it is a BAM file, a zip or \
-                      tar archive or an office document, export the sequences as FASTA first";
+const BINARY: &str =
+    "this is binary data, not FASTA or FASTQ text; export the sequences as FASTA first";
 /// Enough text to tell what it is.
 const SAMPLE: usize = 1000;
+const MOST_DIGITS_A_LETTER: usize = 2;
 
 fn is_binary(text: &[u8]) -> bool {
     let mut sample = text.iter().take(SAMPLE);
@@ -29,6 +30,9 @@ pub fn quoted(title: &[u8]) -> String {
 /// For text at `at` that comes before any title.
 pub fn no_title(text: &[u8], at: usize) -> Fault {
     let rest = &text[at..];
+    if let Some(message) = other_format(rest) {
+        return Fault { at, message };
+    }
     let message = if is_binary(rest) {
         BINARY
     } else if is_annotation(rest) {
@@ -50,7 +54,9 @@ pub fn bad_letter(title: &[u8], text: &[u8], at: usize) -> Fault {
     let line = text[start..line_end(text, at)].trim_ascii();
     let is_residue = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b'*';
     let only_in_proteins = |byte: &&u8| b"EFILPQ".contains(&byte.to_ascii_uppercase());
-    let message = if is_binary(line) {
+    let message = if let Some(message) = other_format(line) {
+        message
+    } else if is_binary(line) {
         BINARY.into()
     } else if text[at] == b'>' {
         format!(
@@ -79,6 +85,22 @@ pub fn too_long(title: &[u8], at: usize) -> Fault {
         quoted(title)
     );
     Fault { at, message }
+}
+
+/// Refuses a record, at `at`, whose letters are lost among its digits.
+///
+/// Digits are passed over as the numbering of lines, which takes far fewer of them.
+#[inline]
+pub fn check_digits(title: &[u8], letters: usize, digits: usize, at: usize) -> Result<(), Fault> {
+    if digits <= MOST_DIGITS_A_LETTER * letters {
+        return Ok(());
+    }
+    let message = format!(
+        "record {} holds numbers, not bases; if these are quality scores (.qual) or colour-space \
+         reads, pass the FASTA file of their bases instead",
+        quoted(title)
+    );
+    Err(Fault { at, message })
 }
 
 /// Refuses a title, at `at`, that is over [`MAX_TITLE`] or is not text.

@@ -1,7 +1,7 @@
 //! FASTA: where records start, and what they hold.
 
 use super::letters::{self, BYTE_ORDER_MARK, SLACK};
-use super::{Fault, MAX_LENGTH, diagnosis, line_end};
+use super::{Fault, MAX_LENGTH, biomart, diagnosis, line_end};
 use crate::sequence::Batch;
 
 /// Where the line of `at` starts, if only blanks precede `at` on it.
@@ -44,21 +44,33 @@ pub fn parse(text: &[u8], batch: &mut Batch) -> Result<(), Fault> {
         let title = text[start + 1..at].trim_ascii();
         diagnosis::check_title(title, start)?;
         let out = batch.spare(text.len() - at + SLACK);
-        let (mut length, mut ambiguous) = (0, 0);
+        let (body, mut length, mut ambiguous, mut digits) = (at, 0, 0, 0);
         loop {
             let copied = letters::copy(level, &text[at..], &mut out[length..]);
             at += copied.read;
             length += copied.length;
             ambiguous += copied.ambiguous;
+            digits += copied.digits;
             if length > MAX_LENGTH {
                 return Err(diagnosis::too_long(title, start));
             }
             match (text.get(at), blank_line_start(text, at, true)) {
                 (None, _) | (Some(b'>'), Some(_)) => break,
                 (Some(b';'), Some(_)) => at = line_end(text, at),
-                _ => return Err(diagnosis::bad_letter(title, text, at)),
+                (_, Some(_)) if text[at..].starts_with(biomart::COMPLETION_STAMP) => {
+                    at += biomart::COMPLETION_STAMP.len();
+                }
+                _ => {
+                    let next = record_starts(&text[body..]).next();
+                    let end = next.map_or(text.len(), |next| body + next);
+                    if !biomart::is_placeholder(&text[body..end]) {
+                        return Err(diagnosis::bad_letter(title, text, at));
+                    }
+                    (at, length, ambiguous) = (end, 0, 0);
+                }
             }
         }
+        diagnosis::check_digits(title, length, digits, start)?;
         batch.commit(title, length, ambiguous);
     }
     Ok(())

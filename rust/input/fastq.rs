@@ -84,6 +84,15 @@ pub fn whole_records(text: &[u8]) -> usize {
     }
 }
 
+/// Where each record of `text` ends, up to the first that is not whole.
+pub fn record_ends(text: &[u8]) -> impl Iterator<Item = usize> {
+    let end_of_next = |&at: &usize| match next_record(text, at) {
+        Next::Record(layout) => Some(layout.end),
+        _ => None,
+    };
+    std::iter::successors(end_of_next(&0), end_of_next)
+}
+
 /// Adds the records of `text` to `batch`.
 pub fn parse(text: &[u8], batch: &mut Batch) -> Result<(), Fault> {
     let level = crate::simd::level();
@@ -106,6 +115,7 @@ pub fn parse(text: &[u8], batch: &mut Batch) -> Result<(), Fault> {
             let at = layout.sequence.start + copied.read;
             return Err(diagnosis::bad_letter(title, text, at));
         }
+        diagnosis::check_digits(title, copied.length, copied.digits, layout.title.start)?;
         batch.commit(title, copied.length, copied.ambiguous);
         at = layout.end;
     }

@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 
 use super::open::read_error;
+use super::record_limit::most_records;
 use super::stream::{Format, located};
-use super::{Chunk, Chunks, Context, MAX_RECORD_BYTES, count_lines, fasta};
+use super::{Chunk, Chunks, Context, MAX_RECORD_BYTES, count_lines, fasta, flatten};
 use crate::error::Result;
 use crate::sequence::Batch;
 
@@ -36,6 +37,8 @@ pub(super) struct PlainFasta {
     name: String,
     file: File,
     size: u64,
+    /// Buffers that counted chunks have given back: a new one costs a fault for each page.
+    spare: Mutex<Vec<Vec<u8>>>,
 }
 
 impl PlainFasta {
@@ -47,7 +50,12 @@ impl PlainFasta {
                 if about.is_file() && file.read_at(&mut first, 0).is_ok() && first == *b">" =>
             {
                 let (name, size) = (name.to_owned(), about.len());
-                Ok(Self { name, file, size })
+                Ok(Self {
+                    name,
+                    file,
+                    size,
+                    spare: Mutex::default(),
+                })
             }
             _ => Err(file),
         }
@@ -63,21 +71,21 @@ impl PlainFasta {
         };
         let (mut start, end) = (edge(part.index)?, edge(part.index + 1)?);
         let (file, context) = (Arc::new(self), context.clone());
-        Ok(Box::new(std::iter::from_fn(move || {
+        Ok(flatten(std::iter::from_fn(move || {
             let from = std::mem::replace(&mut start, end);
             let next = (from < end).then(|| file.next_record(from + context.chunk_bytes as u64))?;
-            Some(next.map(|(cut, endless)| {
+            Some(next.and_then(|(cut, endless)| {
                 let bytes = from..if endless { cut } else { cut.min(end) };
                 start = if endless { end } else { bytes.end };
                 context
                     .bytes_read
                     .fetch_add(bytes.end - from, Ordering::Relaxed);
-                let file = file.clone();
-                Box::new(RangeChunk {
-                    file,
-                    bytes,
-                    endless,
-                }) as Box<dyn Chunk>
+                let mut chunk = RangeChunk::new(&file, bytes);
+                chunk.endless = endless;
+                match most_records(context.chunk_bytes) {
+                    Some(most) if !endless => chunk.split(most),
+                    _ => Ok(vec![chunk]),
+                }
             }))
         })))
     }
@@ -124,13 +132,52 @@ struct RangeChunk {
     file: Arc<PlainFasta>,
     bytes: Range<u64>,
     endless: bool,
+    /// Starts with the chunk's bytes, where counting its records has already read them.
+    text: Option<Vec<u8>>,
+}
+
+impl RangeChunk {
+    fn new(file: &Arc<PlainFasta>, bytes: Range<u64>) -> Self {
+        Self {
+            file: file.clone(),
+            bytes,
+            endless: false,
+            text: None,
+        }
+    }
+
+    /// The same records, in chunks of at most `most`.
+    fn split(mut self, most: usize) -> Result<Vec<Self>> {
+        let spare = self.file.spare.lock().ok().and_then(|mut all| all.pop());
+        let buffer = self.text.insert(spare.unwrap_or_default());
+        let runs = Format::Fasta.split(self.file.read(self.bytes.clone(), buffer)?, most);
+        if runs.len() == 1 {
+            return Ok(vec![self]);
+        }
+        let in_file = |at: usize| self.bytes.start + at as u64;
+        let chunk = |run: Range<usize>| Self::new(&self.file, in_file(run.start)..in_file(run.end));
+        Ok(runs.into_iter().map(chunk).collect())
+    }
+}
+
+impl Drop for RangeChunk {
+    fn drop(&mut self) {
+        if let Some(text) = self.text.take()
+            && let Ok(mut spare) = self.file.spare.lock()
+        {
+            spare.push(text);
+        }
+    }
 }
 
 impl Chunk for RangeChunk {
     fn parse(&self, batch: &mut Batch) -> Result<()> {
         thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
         BUFFER.with_borrow_mut(|buffer| {
-            let text = self.file.read(self.bytes.clone(), buffer)?;
+            let text = match &self.text {
+                Some(text) => &text[..self.size()],
+                None => self.file.read(self.bytes.clone(), buffer)?,
+            };
             let Err(fault) = Format::Fasta.parse(text, self.endless, batch) else {
                 return Ok(());
             };

@@ -19,6 +19,8 @@ pub struct Copied {
     pub length: usize,
     /// Letters written that are not A, C, G, T or U.
     pub ambiguous: usize,
+    /// Digits passed over.
+    pub digits: usize,
 }
 
 /// Copies nucleotide letters from `text` to `out`, which must be [`SLACK`] bytes longer.
@@ -67,6 +69,7 @@ fn copy_one(text: &[u8], out: &mut [u8], done: &mut Copied) -> bool {
         b'N' | b'R' | b'Y' | b'S' | b'W' | b'K' | b'M' | b'B' | b'D' | b'H' | b'V' | b'X' => true,
         // GenBank's numbers and closing slashes, alignment gaps, and the end-of-file mark of DOS.
         b'\t'..=b'\r' | b' ' | b'0'..=b'9' | b'/' | b'-' | b'.' | 0x1A => {
+            done.digits += usize::from(rest[0].is_ascii_digit());
             done.read += 1;
             return true;
         }

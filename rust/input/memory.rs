@@ -3,8 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::letters::{self, SLACK};
-use super::{Chunk, Chunks, Context, Input, MAX_LENGTH, diagnosis};
+use fearless_simd::Level;
+
+use super::letters::{self, Copied, SLACK};
+use super::record_limit::most_records;
+use super::{Chunk, Chunks, Context, Fault, Input, MAX_LENGTH, biomart, diagnosis};
 use crate::error::{Error, Result};
 use crate::sequence::Batch;
 
@@ -27,7 +30,9 @@ pub struct InMemory<R>(pub Arc<R>);
 impl<R: Records> InMemory<R> {
     fn chunk_from(&self, start: usize, chunk_bytes: usize) -> MemoryChunk<R> {
         let (mut end, mut size) = (start, 0);
-        while end < self.0.count() && size < chunk_bytes {
+        let most = most_records(chunk_bytes).unwrap_or(usize::MAX);
+        let last = self.0.count().min(start.saturating_add(most));
+        while end < last && size < chunk_bytes {
             size += self.0.text(end).len() + RECORD_BYTES;
             end += 1;
         }
@@ -54,7 +59,8 @@ impl<R: Records> Input for InMemory<R> {
     }
 
     fn fits_in(&self, chunk_bytes: usize) -> bool {
-        self.chunk_from(0, chunk_bytes).size < chunk_bytes
+        let first = self.chunk_from(0, chunk_bytes);
+        first.size < chunk_bytes && first.indices.end == self.0.count()
     }
 }
 
@@ -70,16 +76,8 @@ impl<R: Records> Chunk for MemoryChunk<R> {
         for index in self.indices.clone() {
             title.clear();
             self.records.write_title(index, &mut title);
-            let text = self.records.text(index);
-            let copied = letters::copy(level, text, batch.spare(text.len() + SLACK));
-            if copied.length > MAX_LENGTH {
-                return Err(Error::Input(diagnosis::too_long(&title, 0).message));
-            }
-            if copied.read < text.len() {
-                let fault = diagnosis::bad_letter(&title, text, copied.read);
-                return Err(Error::Input(fault.message));
-            }
-            batch.commit(&title, copied.length, copied.ambiguous);
+            let added = add_record(level, &title, self.records.text(index), batch);
+            added.map_err(|fault| Error::Input(fault.message))?;
         }
         Ok(())
     }
@@ -87,4 +85,20 @@ impl<R: Records> Chunk for MemoryChunk<R> {
     fn size(&self) -> usize {
         self.size
     }
+}
+
+fn add_record(level: Level, title: &[u8], text: &[u8], batch: &mut Batch) -> Result<(), Fault> {
+    let mut copied = letters::copy(level, text, batch.spare(text.len() + SLACK));
+    if copied.length > MAX_LENGTH {
+        return Err(diagnosis::too_long(title, 0));
+    }
+    if copied.read < text.len() {
+        if !biomart::is_placeholder(text) {
+            return Err(diagnosis::bad_letter(title, text, copied.read));
+        }
+        copied = Copied::default();
+    }
+    diagnosis::check_digits(title, copied.length, copied.digits, 0)?;
+    batch.commit(title, copied.length, copied.ambiguous);
+    Ok(())
 }

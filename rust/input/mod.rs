@@ -1,13 +1,18 @@
 //! The one input path: open, decompress, cut into chunks of whole records, parse.
 
 mod bgzf;
+mod biomart;
+mod compression;
 mod diagnosis;
 mod fasta;
 mod fastq;
 mod file;
 pub mod letters;
+mod lines;
 mod memory;
 mod open;
+mod other_formats;
+mod record_limit;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -17,8 +22,11 @@ use std::sync::atomic::AtomicU64;
 
 pub use diagnosis::quoted;
 pub use file::FilePart;
+pub use lines::{Line, Lines};
 pub use memory::{InMemory, Records};
 pub use open::{SequenceFile, display_name, open_text, read_error};
+pub use other_formats::other_format;
+pub use record_limit::chunk_bytes_for_rows;
 pub use stream::FileContent;
 
 use crate::error::Result;
@@ -41,6 +49,16 @@ pub trait Chunk: Send + Sync {
 
 /// An input's chunks, in order. Nothing follows an error.
 pub type Chunks = Box<dyn Iterator<Item = Result<Box<dyn Chunk>>> + Send>;
+
+/// The chunks of one group after another.
+fn flatten<C: Chunk + 'static>(
+    groups: impl Iterator<Item = Result<Vec<C>>> + Send + 'static,
+) -> Chunks {
+    Box::new(groups.flat_map(|group| match group {
+        Ok(chunks) => chunks.into_iter().map(|c| Ok(Box::new(c) as _)).collect(),
+        Err(error) => vec![Err(error)],
+    }))
+}
 
 /// What a run lends its inputs.
 #[derive(Clone)]

@@ -1,15 +1,15 @@
 //! From a path to text: opening, decompressing and decoding.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use niffler::send::compression::Format;
 
+use super::compression::{Compression, Streams};
 use super::file::PlainFasta;
 use super::{Chunks, Context, FilePart, Input, bgzf, stream};
 use crate::error::{Error, Result};
@@ -17,8 +17,6 @@ use crate::error::{Error, Result};
 /// The path that means standard input.
 const STANDARD_INPUT: &str = "-";
 const READ_BYTES: usize = 1 << 17;
-/// Shorter input is no archive, and niffler refuses it.
-const MAGIC_BYTES: usize = 5;
 
 /// A FASTA or FASTQ file, a pipe, or `-`.
 pub struct SequenceFile {
@@ -119,7 +117,7 @@ pub(super) fn decode(
 }
 
 fn decompress(
-    mut raw: impl Read + Send + 'static,
+    mut raw: impl BufRead + Send + 'static,
     context: &Context,
 ) -> io::Result<Box<dyn Read + Send>> {
     let mut head = Vec::new();
@@ -127,15 +125,11 @@ fn decompress(
         .take(bgzf::HEADER_BYTES as u64)
         .read_to_end(&mut head)?;
     let raw = Box::new(Cursor::new(head.clone()).chain(raw));
-    if head.len() < MAGIC_BYTES {
-        return Ok(raw);
-    }
     if let (Some(_), Some(pool)) = (bgzf::block_size(&head), &context.pool) {
         return Ok(Box::new(bgzf::Reader::new(raw, pool.clone())));
     }
-    match niffler::send::sniff(raw).map_err(io::Error::other)? {
-        // niffler's own xz reader stops at the end of the first stream.
-        (raw, Format::Lzma) => Ok(Box::new(liblzma::read::XzDecoder::new_multi_decoder(raw))),
-        (raw, _) => Ok(niffler::send::get_reader(raw).map_err(io::Error::other)?.0),
-    }
+    Ok(match Compression::of(&head) {
+        Some(compression) => Box::new(Streams::new(compression, raw)?),
+        None => raw,
+    })
 }

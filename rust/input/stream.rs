@@ -1,11 +1,13 @@
 //! Cuts a stream of text into chunks of whole records.
 
 use std::io::{Cursor, Read};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::open::{decode, read_error};
+use super::record_limit::{most_records, split};
 use super::{Chunk, Chunks, Context, Fault, Input, MAX_RECORD_BYTES};
-use super::{count_lines, diagnosis, fasta, fastq};
+use super::{count_lines, diagnosis, fasta, fastq, flatten};
 use crate::error::{Error, Result};
 use crate::sequence::Batch;
 
@@ -24,6 +26,14 @@ impl Format {
         } else {
             Self::Fasta
         })
+    }
+
+    /// Cuts whole records into runs of at most `most`.
+    pub fn split(self, text: &[u8], most: usize) -> Vec<Range<usize>> {
+        match self {
+            Self::Fasta => split(text.len(), fasta::record_starts(text), most),
+            Self::Fastq => split(text.len(), fastq::record_ends(text), most),
+        }
     }
 
     /// Parses whole records or, where `endless`, refuses the start of one that is over the limit.
@@ -54,7 +64,10 @@ pub(super) fn located(name: &str, lines_before: usize, text: &[u8], fault: Fault
 
 struct TextChunk {
     name: Arc<str>,
-    text: Vec<u8>,
+    /// What was read at once, which `lines_before` lines precede.
+    text: Arc<Vec<u8>>,
+    /// This chunk's part of it.
+    bytes: Range<usize>,
     format: Format,
     lines_before: usize,
     endless: bool,
@@ -62,12 +75,17 @@ struct TextChunk {
 
 impl Chunk for TextChunk {
     fn parse(&self, batch: &mut Batch) -> Result<()> {
-        let parsed = self.format.parse(&self.text, self.endless, batch);
-        parsed.map_err(|fault| located(&self.name, self.lines_before, &self.text, fault))
+        let own = &self.text[self.bytes.clone()];
+        self.format
+            .parse(own, self.endless, batch)
+            .map_err(|mut fault| {
+                fault.at += self.bytes.start;
+                located(&self.name, self.lines_before, &self.text, fault)
+            })
     }
 
     fn size(&self) -> usize {
-        self.text.len()
+        self.bytes.len()
     }
 }
 
@@ -93,13 +111,13 @@ pub(super) fn cut(name: &str, reader: Box<dyn Read + Send>, context: &Context) -
         lines_before: 0,
         finished: false,
     };
-    Box::new(std::iter::from_fn(move || {
-        (!cutter.finished).then(|| cutter.next_chunk())
+    flatten(std::iter::from_fn(move || {
+        (!cutter.finished).then(|| cutter.next_chunks())
     }))
 }
 
 impl Cutter {
-    fn next_chunk(&mut self) -> Result<Box<dyn Chunk>> {
+    fn next_chunks(&mut self) -> Result<Vec<TextChunk>> {
         let mut text = std::mem::take(&mut self.carried);
         let (whole, endless) = loop {
             // Doubling keeps the search for the end of a long record linear.
@@ -133,13 +151,19 @@ impl Cutter {
         self.carried = text.split_off(whole);
         let lines_before = self.lines_before;
         self.lines_before += count_lines(&text);
-        Ok(Box::new(TextChunk {
+        let (text, format) = (Arc::new(text), self.format.unwrap_or(Format::Fasta));
+        let chunk = |bytes| TextChunk {
             name: self.name.clone(),
-            text,
-            format: self.format.unwrap_or(Format::Fasta),
+            text: text.clone(),
+            bytes,
+            format,
             lines_before,
             endless,
-        }))
+        };
+        Ok(match most_records(self.chunk_bytes) {
+            Some(most) if !endless => format.split(&text, most).into_iter().map(chunk).collect(),
+            _ => vec![chunk(0..text.len())],
+        })
     }
 }
 
@@ -162,6 +186,9 @@ impl Input for FileContent {
     }
 
     fn fits_in(&self, chunk_bytes: usize) -> bool {
-        self.bytes.starts_with(b">") && self.bytes.len() < chunk_bytes
+        let is_few = |most| Format::Fasta.split(&self.bytes, most).len() == 1;
+        self.bytes.starts_with(b">")
+            && self.bytes.len() < chunk_bytes
+            && most_records(chunk_bytes).is_none_or(is_few)
     }
 }

@@ -1,6 +1,6 @@
 //! Properties of the whole input path: layout and chunk edges change no record and no error.
 
-use std::io::Write;
+use std::io::{Cursor, Read, Write};
 
 use super::*;
 
@@ -108,5 +108,44 @@ fn tidy_files_read_as_needletail_reads_them() {
             expected.push((record.id().to_vec(), record.seq().to_vec()));
         }
         assert_eq!(from_memory(&text, 100), Ok(expected));
+    }
+}
+
+#[test]
+fn cutting_by_count_changes_no_record_and_no_error() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let tiny = |index: usize| (index.to_string().into_bytes(), b"ACG"[..index % 4].to_vec());
+    let records: Vec<_> = (0..2000).map(tiny).collect();
+    for round in 0..60 {
+        let mut text = write(
+            &records,
+            random.bool(),
+            60,
+            ["\n", "\r\n"][random.usize(..2)],
+        );
+        if round % 2 == 1 {
+            let at = random.usize(..text.len());
+            text[at] = b'!';
+        }
+        let uncounted = from_memory(&text, 1 << 22);
+        let chunk_bytes = random.usize(5000..50_000);
+        assert_eq!(from_memory(&text, chunk_bytes), uncounted);
+        assert_eq!(from_disk(&text, chunk_bytes, 2), uncounted);
+    }
+}
+
+#[test]
+fn a_line_end_that_two_reads_share_is_one() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["ab", "", "c"].join(end).into_bytes();
+        for cut in 0..text.len() {
+            let [head, tail] = [&text[..cut], &text[cut..]].map(|part| Cursor::new(part.to_vec()));
+            let mut lines = Lines::new("text".into(), Box::new(head.chain(tail)), 2);
+            let read = std::iter::from_fn(|| lines.next_line().unwrap());
+            let read: Vec<_> = read
+                .map(|line| format!("{} {}", line.number, line.text))
+                .collect();
+            assert_eq!(read, ["1 ab", "2 ", "3 c"]);
+        }
     }
 }

@@ -7,6 +7,7 @@ pub mod given;
 pub mod graph;
 pub mod partition;
 pub mod scores;
+pub mod structure_file;
 pub mod tasks;
 mod triangle;
 
