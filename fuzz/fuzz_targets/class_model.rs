@@ -1,0 +1,35 @@
+//! Edits a shipped class model as the bytes say. Whatever loads must give a class and its
+//! probability.
+
+#![no_main]
+
+mod edits;
+
+use std::sync::LazyLock;
+
+use lncfast::classes::Classifier;
+use lncfast::model_file::ModelFile;
+use lncfast::sequence::Record;
+
+const RECORD: Record = Record {
+    title: b"t",
+    letters: b"GGCGCGGCAAAAAGUCACCGCCGCGCCAANAAAAAGGUGAC",
+    ambiguous: 1,
+};
+
+static SHIPPED: LazyLock<[ModelFile; 2]> = LazyLock::new(|| {
+    [
+        &include_bytes!("../../python/lncfast/models/rna-classes.model")[..],
+        &include_bytes!("../../python/lncfast/models/rnacon-graph.model")[..],
+    ]
+    .map(|bytes| ModelFile::from_bytes(bytes).unwrap())
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let file = edits::edited(&*SHIPPED, bytes);
+    if let Some(Ok(classifier)) = file.as_ref().map(Classifier::load) {
+        let naming = classifier.name(RECORD, false);
+        assert!(naming.class <= classifier.other() && naming.best_class < classifier.other());
+        assert!((0.0..=1.0).contains(&naming.probability));
+    }
+});
