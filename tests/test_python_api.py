@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -45,7 +46,7 @@ UNNAMED = {
     "generator": iter,
     "bytes": lambda sequences: [sequence.encode() for sequence in sequences],
     "Seq": lambda sequences: [Seq(sequence) for sequence in sequences],
-    "wrapped": lambda sequences: [f" {s[:50]}\n{s[50:].lower()}\n" for s in sequences],
+    "wrapped": lambda sequences: [f" {textwrap.fill(s.lower(), 50)}\n" for s in sequences],
 }
 
 

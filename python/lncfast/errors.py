@@ -13,6 +13,10 @@ class InputError(LncfastError, ValueError):
     """An input is damaged, over a limit, or of the wrong kind."""
 
 
+class InputTypeError(InputError, TypeError):
+    """An object is neither a path nor a sequence, nor a collection of them."""
+
+
 class MissingInputError(InputError, FileNotFoundError):
     """An input file does not exist."""
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from lncfast import _core
-from lncfast.errors import UsageError
+from lncfast.containers import described, require_ids, unpack
+from lncfast.errors import InputTypeError, UsageError
 from lncfast.folding import DEFAULT_MODEL
 from lncfast.job import Job, Progress, Summary, Work
 from lncfast.model import load_model
@@ -38,22 +39,31 @@ class _GivenStructures(Sources):
     def __init__(self, structures: Structures) -> None:
         super().__init__([])
         self.entries: list[tuple[str, str]] = []
-        if isinstance(structures, Mapping):
-            self.entries = [(str(title), text) for title, text in structures.items()]
-            return
-        items = [structures] if isinstance(structures, (str, os.PathLike)) else list(structures)
-        if items and _is_path(items[0]):
+        is_one = isinstance(structures, (str, os.PathLike))
+        keys, items = unpack([structures] if is_one else structures)
+        items = list(items)
+        if keys is None and items and _is_path(items[0]):
             self.paths = items
             require_files(items)
-        else:
-            self.entries = [(str(place), str(text)) for place, text in enumerate(items)]
+            return
+        titles = keys or list(map(str, range(len(items))))
+        require_ids(titles)
+        self.entries = list(zip(titles, items, strict=True))
+        for title, item in self.entries:
+            if not isinstance(item, str):
+                raise InputTypeError(
+                    f"record {title!r} is {described(item)}, not a structure; "
+                    "drop it, or give a dot-bracket as a str"
+                )
 
     def inputs(self) -> Iterator[list[_core.Input]]:
         yield [*map(_core.structure_file, self.paths)] or [_core.structure_list(self.entries)]
 
 
-def _is_path(item: StrPath) -> bool:
-    if not isinstance(item, str) or item == STANDARD_STREAM:
+def _is_path(item: object) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    if item == STANDARD_STREAM:
         return True
     return bool(_NO_DOT_BRACKET.search(item)) and ("(" not in item or os.access(item, os.F_OK))
 

@@ -1,0 +1,86 @@
+"""Takes the items out of dicts, series, arrays and tables, without importing their libraries."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from lncfast.errors import InputError, InputTypeError
+
+# The core ends an id at the first of these.
+_BLANKS = " \t\n\r\f"
+# How Python, NumPy, pandas and masked arrays print a missing value.
+_MISSING = ("None", "nan", "<NA>", "--")
+
+
+def unpack(container: Any) -> tuple[list[str] | None, Iterable[Any]]:
+    """The keys, if it has any, and the items. A lazy iterable stays lazy."""
+    if isinstance(container, (list, tuple)):
+        return None, container
+    if isinstance(container, Mapping):
+        return _as_text(container), list(container.values())
+    # The type is asked, because a series or a table offers its own labels as attributes.
+    kind = type(container)
+    if hasattr(kind, "read"):
+        raise InputTypeError("got an open file; pass its path, or its content from .read()")
+    if hasattr(kind, "collect_schema") and not hasattr(kind, "shape"):
+        raise InputTypeError("got a lazy table; collect it, and pass one of its columns")
+    if (names := _column_names(container)) is not None:
+        container = _only_column(container, names)
+    if hasattr(container, "iloc"):
+        return _as_text(container.index), list(container)
+    if hasattr(container, "to_pylist"):
+        return None, container.to_pylist()
+    if getattr(container, "ndim", 1) != 1:
+        if container.shape[1:] not in ((), (1,)):
+            raise InputTypeError(f"got an array of shape {container.shape}; pass one column of it")
+        return None, container.ravel().tolist()
+    try:
+        return None, iter(container)
+    except TypeError:
+        raise InputTypeError(f"got {described(container)}; pass paths or sequences") from None
+
+
+def require_ids(keys: list[str]) -> None:
+    """Refuses a key that would be cut short as an id, and so no longer find its row."""
+    joined = "".join(keys)
+    if any(blank in joined for blank in _BLANKS):
+        key = next(key for key in keys if any(blank in key for blank in _BLANKS))
+        raise InputError(
+            f"the name {key[:100]!r} has a space, a tab or a line break, which no id can hold; "
+            "replace them with _, or keep only the first word"
+        )
+
+
+def described(item: object) -> str:
+    """How a message names an object of the wrong type."""
+    kind = type(item).__name__
+    if str(item) in _MISSING:
+        return f"a missing value ({item}, of type {kind})"
+    return f"an object of type {kind}"
+
+
+def _as_text(keys: Iterable[object]) -> list[str]:
+    if isinstance(next(iter(keys), None), bytes):
+        return [os.fsdecode(key) if isinstance(key, bytes) else str(key) for key in keys]
+    return list(map(str, keys))
+
+
+def _column_names(container: Any) -> list[Any] | None:
+    """Those of a table of pyarrow, pandas, polars or lncfast, or of an array of records."""
+    for attribute in ("column_names", "columns"):
+        if hasattr(type(container), attribute):
+            return list(getattr(container, attribute))
+    names = getattr(getattr(container, "dtype", None), "names", None)
+    return list(names) if isinstance(names, tuple) else None
+
+
+def _only_column(table: Any, names: list[Any]) -> Any:
+    if len(names) != 1:
+        shown = ", ".join(map(repr, names[:8])) + (", ..." if names[8:] else "")
+        raise InputTypeError(
+            f"got a {type(table).__name__} with the columns [{shown}]; pass one column, such as "
+            'table["sequence"], or dict(zip(table["id"], table["sequence"])) to keep the ids'
+        )
+    return table[names[0]]
