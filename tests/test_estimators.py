@@ -4,9 +4,13 @@ import numpy as np
 import pandas
 import pytest
 from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -72,3 +76,47 @@ def test_labels_of_any_kind_come_back(labelled, coding, other, named):
 def test_labels_that_do_not_say_which_is_coding_are_refused(labelled):
     with pytest.raises(lncfast.UsageError, match="coding_label"):
         CodingClassifier().fit(labelled[0], np.repeat(["a", "b"], 90))
+
+
+WRAPPERS = {
+    "soft voting": lambda inner: VotingClassifier([("a", inner)], voting="soft"),
+    "hard voting": lambda inner: VotingClassifier([("a", inner)]),
+    "stacking": lambda inner: StackingClassifier([("a", inner)], cv=2),
+    "one against the rest": OneVsRestClassifier,
+    "calibration": lambda inner: CalibratedClassifierCV(inner, cv=2),
+}
+LABELS = [("coding", "noncoding", None), ("mRNA", "lncRNA", None), ("a", "b", "a"), (0, 1, None)]
+
+
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+@pytest.mark.parametrize(("coding", "other", "named"), LABELS)
+def test_estimators_that_renumber_labels_keep_their_meaning(
+    labelled, wrapper, coding, other, named
+):
+    sequences, labels = labelled[0], np.repeat([coding, other], 90)
+    outer = WRAPPERS[wrapper](CodingClassifier(model="universal", coding_label=named))
+    assert outer.fit(sequences, labels).score(sequences, labels) > 0.95
+
+
+@pytest.mark.parametrize("options", [{"model": "universal"}, {"method": "rnacon"}])
+def test_cross_validated_probabilities_are_those_of_their_class(labelled, options):
+    found = cross_val_predict(CodingClassifier(**options), *labelled, cv=3, method="predict_proba")
+    assert roc_auc_score(labelled[1] == "coding", found[:, 0]) > 0.95
+
+
+def test_a_coding_label_that_renumbering_has_turned_round_is_refused(labelled):
+    voting = VotingClassifier([("a", CodingClassifier(model="universal", coding_label=1))])
+    with pytest.raises(lncfast.UsageError, match="renumbered"):
+        voting.fit(labelled[0], np.repeat([1, 2], 90))
+
+
+@pytest.mark.parametrize("labels", [["coding", None], [1, np.nan]])
+def test_missing_labels_are_refused(labelled, labels):
+    with pytest.raises(lncfast.InputError, match="missing labels"):
+        CodingClassifier(model="universal").fit(labelled[0][:2], labels)
+
+
+def test_samples_that_are_not_a_column_of_sequences_are_refused(example):
+    for samples in (example, set(example.values()), example["NM_080879"]):
+        with pytest.raises(lncfast.InputError, match="a list"):
+            SequenceFeatures().transform(samples)

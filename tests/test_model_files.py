@@ -44,6 +44,22 @@ def test_a_newer_format_an_unknown_name_and_another_job_are_refused(tmp_path):
     assert "does not tell coding" in refusal("predict", EXAMPLE, "-m", "fold")
 
 
+def test_a_model_file_with_a_shipped_models_name_is_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shipped = lncfast.load_model("rnacon")
+    for namesake in (EXAMPLE.read_bytes(), shipped.file.to_bytes()):
+        (tmp_path / "rnacon").write_bytes(namesake)
+        assert lncfast.load_model("rnacon") is shipped
+    shipped.changed(name="mine").save("rnacon")
+    assert "write ./rnacon for the file" in refusal("predict", EXAMPLE, "-m", "rnacon")
+    assert lncfast.load_model("./rnacon").name == "mine"
+    assert pickle.loads(pickle.dumps(shipped)) is shipped
+    assert b"rnacon " in cli("models").stdout
+    assert "two models are called rnacon" in refusal(
+        "serve", "--port", 0, "-m", "./rnacon", status=2, timeout=60
+    )
+
+
 @pytest.mark.parametrize("change", [{"features": ["gc"]}, {"threshold": 7}, {"unclear": None}])
 def test_settings_that_do_not_fit_are_refused(change):
     with pytest.raises(lncfast.ModelError, match="damaged"):

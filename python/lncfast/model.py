@@ -23,6 +23,10 @@ MAX_MODEL_BYTES = 1 << 30
 _Evaluator = TypeVar("_Evaluator")
 
 
+class ShippedName(str):
+    """The name of a shipped model, which is never taken for a file's."""
+
+
 class Model:
     """A trained model. It never changes, so threads can share it."""
 
@@ -106,7 +110,7 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path and self.path.parent == SHIPPED:
-            return load_model, (self.path.stem,)
+            return load_model, (ShippedName(self.path.stem),)
         return self.from_bytes, (self.file.to_bytes(),)
 
     def __repr__(self) -> str:
@@ -119,7 +123,7 @@ ModelLike: TypeAlias = Model | StrPath
 @cache
 def shipped_models() -> tuple[str, ...]:
     """The names of the models that come with lncfast."""
-    return tuple(sorted(path.stem for path in SHIPPED.glob("*.model")))
+    return tuple(sorted(ShippedName(path.stem) for path in SHIPPED.glob("*.model")))
 
 
 def load_model(model: ModelLike) -> Model:
@@ -127,8 +131,23 @@ def load_model(model: ModelLike) -> Model:
     if isinstance(model, Model):
         return model
     if isinstance(model, str) and model in shipped_models():
-        return _load_shipped(model)
+        if not isinstance(model, ShippedName) and os.access(model, os.F_OK):
+            _refuse_namesake(model)
+        return _load_shipped(str(model))
     return _load_file(Path(model))
+
+
+def _refuse_namesake(name: str) -> None:
+    """A folder or a table of that name is no model, and a copy of the shipped one does no harm."""
+    try:
+        own = _load_file(Path(name)) if Path(name).is_file() else None
+    except ModelError:
+        return
+    if own and own.file.to_bytes() != _load_shipped(name).file.to_bytes():
+        raise ModelError(
+            f"{name} is both a shipped model and a model file in this folder; "
+            f"write ./{name} for the file, or rename it"
+        )
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Mapping, Set
 from typing import Any, Self
 
 import numpy as np
@@ -9,26 +11,40 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from lncfast.containers import unpack
 from lncfast.errors import InputError, UsageError
 from lncfast.job import Job, Work
 from lncfast.methods import DEFAULT_METHOD
 from lncfast.model import ModelLike, load_model
 from lncfast.prediction import Prediction
 from lncfast.sequence_features import Features
-from lncfast.sources import Sources
+from lncfast.sources import Sources, is_one_sequence
 from lncfast.table import Table
 from lncfast.training.trainer import train
+
+# Between two classes' mean coding probabilities. Real mRNAs and lncRNAs are about 0.8 apart.
+_CLEAR_GAP = 0.5
 
 
 def _sequences(samples: Any) -> list[Any]:
     """From a list, an array, a series or a table of one column."""
-    if isinstance(samples, (str, bytes)):
-        raise InputError("X is one string; pass a list of sequences")
-    if getattr(samples, "ndim", 1) == 1:
-        return list(samples)
-    if samples.shape[1:] != (1,):
-        raise InputError(f"X has shape {samples.shape}; pass one column of sequences")
-    return list(np.asarray(samples)[:, 0])
+    if isinstance(samples, (str, bytes, os.PathLike)) or is_one_sequence(samples):
+        raise InputError("X is one sequence or path; pass a list of sequences")
+    if isinstance(samples, (Mapping, Set)):
+        raise InputError(f"X is a {type(samples).__name__}; pass its sequences as a list")
+    return list(unpack(samples)[1])
+
+
+def _two_classes(labels: NDArray[Any]) -> NDArray[Any]:
+    try:
+        classes = np.unique(labels)
+    except TypeError:
+        raise InputError("y has missing labels, or labels of several types; drop those") from None
+    if classes.dtype.kind == "f" and np.isnan(classes).any():
+        raise InputError("y has missing labels; drop those rows")
+    if len(classes) != 2:
+        raise InputError(f"y has {len(classes)} classes; give coding and non-coding")
+    return classes
 
 
 class _OnSequences(BaseEstimator):  # type: ignore[misc]
@@ -91,7 +107,9 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
     """Trains as `lncfast.train` does, or applies a ready `model`. Sequences are read as given.
 
     The coding class is `"coding"`, `"mRNA"` or `"protein_coding"`, or else the greater of two
-    numbers or booleans, unless `coding_label` names it.
+    numbers or booleans, unless `coding_label` names it. Of the integers 0 and 1, it is the one
+    whose sequences look more coding: scikit-learn's own tools renumber any labels so, by their
+    alphabetical order, before they call `fit`.
     """
 
     def __init__(
@@ -122,8 +140,11 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
         """Sets `classes_` and `model_`, which `save` writes for the command line."""
         sequences, labels = _sequences(X), column_or_1d(y)
         check_consistent_length(sequences, labels)
-        classes = np.unique(labels)
-        place = self._coding_place(classes.tolist())
+        classes = _two_classes(labels)
+        if classes.dtype.kind in "iu" and classes.tolist() == [0, 1]:
+            place = self._place_by_sequences(sequences, labels)
+        else:
+            place = self._place_by_name(classes.tolist())
         if self.model is not None:
             self.model_ = load_model(self.model)
         else:
@@ -143,9 +164,21 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
         self.classes_, self.coding_index_ = classes, place
         return self
 
-    def _coding_place(self, classes: list[Any]) -> int:
-        if len(classes) != 2:
-            raise InputError(f"y has {len(classes)} classes; give coding and non-coding")
+    def _place_by_sequences(self, sequences: list[Any], labels: NDArray[Any]) -> int:
+        calls = self._run(Prediction(strand="forward", genetic_code=self.genetic_code), sequences)
+        coding = np.nan_to_num(calls["coding_probability"])
+        means = [coding[labels == label].mean() for label in (0, 1)]
+        if self.coding_label not in (0, 1):
+            return int(means[1] >= means[0])
+        named = int(self.coding_label == 1)
+        if means[1 - named] > means[named] + _CLEAR_GAP:
+            raise UsageError(
+                f"coding_label is {named}, but the sequences of class {1 - named} are the coding "
+                "ones; scikit-learn may have renumbered the labels, so leave coding_label out"
+            )
+        return named
+
+    def _place_by_name(self, classes: list[Any]) -> int:
         if self.coding_label is not None:
             is_coding = [label == self.coding_label for label in classes]
         elif isinstance(classes[0], str):
