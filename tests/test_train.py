@@ -1,17 +1,26 @@
 import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.neural_network import MLPClassifier
 
 import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement, rows
 from lncfast.methods import METHODS
 from lncfast.sources import Sources
+from lncfast.training import rnacon
+from lncfast.training.class_network import fit_network
 from lncfast.training.cutoffs import choose_cutoffs
 from lncfast.training.fitting import Settings
 from lncfast.training.grouping import find_groups, gene_of
 from lncfast.training.sets import prepare, read_set, without_short
+from lncfast.training.trees import binned, boosting_arrays, weighted_cuts
 from species import Species
 
 
@@ -216,3 +225,91 @@ def test_classes_that_never_meet_get_a_cutoff_between_them():
     is_coding = np.arange(200) < 100
     found = choose_cutoffs(is_coding, is_coding.astype(float))
     assert 0 < found.confident[0] < found.threshold == 0.5 < found.confident[1] < 1
+
+
+def test_keys_may_be_titles_that_name_genes(sets):
+    titled = {f"t{n} gene=g{n // 2}": sequence for n, sequence in enumerate(sets[0])}
+    assert "| coding | 120 | 60 |" in lncfast.train(titled, sets[1], method="rnacon").model.card
+
+
+def test_trees_on_binned_rows_score_raw_rows_as_scikit_learn_scores_the_bins():
+    random = np.random.default_rng(0)
+    rows = np.column_stack([random.normal(size=3000), random.integers(0, 9, 3000)])
+    rows, weights = rows.astype(np.float32), random.random(2000)
+    labels = rows.sum(axis=1) + random.normal(size=3000) > 4
+    cuts = weighted_cuts(rows[:2000], weights)
+    bins = binned(rows, cuts)
+    # scikit-learn does no slow binning of its own up to this many values.
+    assert [len(np.unique(column)) for column in bins.T] == [255, 9]
+    shares = np.bincount(bins[:2000, 0].astype(int), weights) / weights.mean()
+    assert shares == pytest.approx(2000 / 255, abs=2)
+    trees = HistGradientBoostingClassifier(max_iter=20).fit(bins[:2000], labels[:2000], weights)
+    file = lncfast.Model.from_parts({}, boosting_arrays("trees", trees, cuts)).file
+    np.testing.assert_allclose(
+        file.tree_sums("trees", rows), trees.decision_function(bins), atol=1e-5
+    )
+
+
+# libsvm would need hours for these rows.
+ENDLESS_SVM = """
+import sys, numpy
+from lncfast.cli import main
+from lncfast.training import rnacon
+
+fit, random = rnacon.fit_svm, numpy.random.default_rng(0)
+
+def endless(*_):
+    print("fitting", flush=True)
+    fit("k2", random.random((300_000, 16), numpy.float32), random.random(300_000) < 0.5)
+
+rnacon.fit_svm = endless
+sys.exit(main())
+"""
+
+
+@pytest.mark.parametrize(
+    ("number", "send"), [(signal.SIGTERM, os.kill), (signal.SIGINT, os.killpg)]
+)
+def test_a_signal_stops_an_svms_fit_and_leaves_nothing(files, tmp_path, number, send):
+    before = set(tmp_path.iterdir())
+    options = [*files, "--method", "rnacon", "-q", "-o", tmp_path / "my.model"]
+    with subprocess.Popen(
+        [sys.executable, "-c", ENDLESS_SVM, "train", *options],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        process_group=0,
+        # A job in the background inherits an order to ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            assert process.stdout.readline() == b"fitting\n"
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(3)
+            send(process.pid, number)
+            assert process.wait(60) == 128 + number
+            with pytest.raises(ProcessLookupError):
+                os.killpg(process.pid, 0)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        assert process.stdout.read() == b""
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_another_process_fits_the_same_svm(monkeypatch):
+    rows = np.random.default_rng(0).random((200, 16), np.float32)
+    here = rnacon.fit_svm("k2", rows, rows[:, 0] > 0.5)
+    monkeypatch.setattr(rnacon, "_MOST_WORK_HERE", 0)
+    np.testing.assert_equal(rnacon.fit_svm("k2", rows, rows[:, 0] > 0.5), here)
+    with pytest.raises(lncfast.LncfastError, match="number of classes"):
+        rnacon.fit_svm("k2", rows, rows[:, 0] > 2)
+
+
+def test_ctrl_c_does_not_yield_a_half_fitted_network(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(MLPClassifier, "_backprop", interrupt)
+    places = np.arange(60)
+    with pytest.raises(KeyboardInterrupt):
+        fit_network(np.eye(60, dtype=np.float32), places % 3, np.ones(60), places % 2, 0)

@@ -46,12 +46,7 @@ def fit_network(
             max_iter=int(np.clip(_STEPS * batch // len(used), *_EPOCHS)),
             random_state=(seed + int(fold)) % 2**32,
         )
-        # One thread is as fast on such small batches, and always gives the same bits.
-        with (
-            threadpool_limits(1),
-            warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        ):
-            network.fit(standard[used], labels[used], weights[used] / weights[used].mean())
+        _fit(network, standard[used], labels[used], weights[used] / weights[used].mean())
         held_out[folds == fold] = network.predict_proba(standard[folds == fold])
         first = network.coefs_[0] / spread[:, None]
         # What never varied in training must have no say when it does.
@@ -64,3 +59,21 @@ def fit_network(
         "network.output": (np.vstack([bias, *output]) / len(output)).astype(np.float32),
     }
     return arrays, held_out
+
+
+def _fit(
+    network: MLPClassifier, rows: NDArray[Any], labels: NDArray[np.intp], weights: NDArray[Any]
+) -> None:
+    # One thread is as fast on such small batches, and always gives the same bits.
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        # scikit-learn turns Ctrl-C into this warning, and would hand back a half-fitted network.
+        warnings.filterwarnings("error", "Training interrupted")
+        try:
+            network.fit(rows, labels, weights)
+        except UserWarning as warning:
+            if isinstance(warning.__context__, KeyboardInterrupt):
+                raise warning.__context__ from None
+            raise

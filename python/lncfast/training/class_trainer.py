@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lncfast import _core
+from lncfast.containers import unpack
 from lncfast.errors import InputError
 from lncfast.job import Job
 from lncfast.model import Model
 from lncfast.outputs import Output, open_outputs
 from lncfast.records import Reading
-from lncfast.sources import Source, Sources, StrPath
+from lncfast.sources import Source, Sources, StrPath, require_files
 from lncfast.training.classes import describe, fit_described
 from lncfast.training.fitting import Settings, Step
 from lncfast.training.labelled_rnas import OTHER, LabelledRna, decoys, read_labelled_rnas
@@ -42,7 +43,7 @@ def train_classes(
     """
     check_seed_and_output(seed, output)
     if isinstance(rnas, Mapping):
-        sources = {str(label): Sources(source) for label, source in rnas.items()}
+        sources = {str(label): Sources(source, shows_ids=False) for label, source in rnas.items()}
         paths = [path for source in sources.values() for path in source.paths]
         known = [
             LabelledRna(sequence, label)
@@ -50,7 +51,8 @@ def train_classes(
             for sequence in filter(None, Job(source, Reading()).table()["sequence"])
         ]
     else:
-        paths = [rnas] if isinstance(rnas, (str, os.PathLike)) else list(rnas)
+        paths = [rnas] if isinstance(rnas, (str, os.PathLike)) else list(unpack(rnas)[1])
+        require_files(paths)
         known = read_labelled_rnas(paths)
     with open_outputs({"model": output, "report": report}, paths) as outputs:
         name = name or (Path(output).stem if output else "custom")

@@ -19,6 +19,7 @@ from lncfast.job import Job, Work
 from lncfast.model import Model, load_model
 from lncfast.sources import Sources
 from lncfast.training.class_network import fit_network
+from lncfast.training.interrupts import interruptible
 from lncfast.training.labelled_rnas import OTHER, LabelledRna
 
 LONGEST_FOLDED = 400
@@ -67,7 +68,8 @@ def fit_described(
     )
 
     def experts(places: NDArray[np.intp]) -> _core.ModelFile:
-        return described.fit_experts([examples[at] for at in rng.permutation(places)], len(names))
+        shuffled = [examples[at] for at in rng.permutation(places)]
+        return interruptible(described.fit_experts, shuffled, len(names))
 
     def held_out(folds: NDArray[np.intp]) -> NDArray[np.float32]:
         parts = [np.flatnonzero(folds == fold) for fold in range(_FOLDS)]

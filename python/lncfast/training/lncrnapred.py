@@ -22,6 +22,8 @@ MRNA_LENGTHS = (200, 20_000)
 SAMPLE_SIZE = 2000
 FEATURES = 30
 TREES = 300
+# A smaller tree is grown sooner than it is handed to a thread.
+_FEWEST_ROWS_FOR_THREADS = 1000
 
 
 class Forest(NamedTuple):
@@ -48,7 +50,8 @@ def fit_forest(
 ) -> Forest:
     """Selects features and grows the trees, on a sample that is already drawn."""
     columns = fsc_select(rows, is_coding, features)
-    trees = RandomForestClassifier(TREES, random_state=settings.seed, n_jobs=settings.threads or -1)
+    threads = (settings.threads or -1) if len(rows) >= _FEWEST_ROWS_FOR_THREADS else 1
+    trees = RandomForestClassifier(TREES, random_state=settings.seed, n_jobs=threads)
     forest = Forest(columns, quantile_cuts(rows[:, columns]), trees)
     trees.fit(forest.inputs(rows), is_coding)
     # Threads would add up the votes in an order that varies.

@@ -13,6 +13,7 @@ from lncfast import _core
 from lncfast.model import Model
 from lncfast.training.dataset import Dataset, measure
 from lncfast.training.fitting import Fit, Settings, paper_model
+from lncfast.training.interrupts import fit_in_a_process, interruptible
 from lncfast.training.trees import Arrays
 
 SELECTED = "ACG CCG CGA CGC CGG CGT CTA GCG GGG GTA TAA TAC TAG TCG".split()  # noqa: SIM905
@@ -24,6 +25,9 @@ NONCODING_WEIGHT = 2.0
 MOST_PER_CLASS = 10_000
 MOST_PER_CLASS_IF_WIDE = 3_000
 _CACHE_MEGABYTES = 500
+# In multiplications: what a pair of rows costs beside its features, and a fit of a few seconds.
+_KERNEL_COST = 100
+_MOST_WORK_HERE = 4e9
 
 
 class Machine(NamedTuple):
@@ -50,7 +54,9 @@ def fit_svm(name: str, rows: NDArray[np.float32], is_coding: NDArray[np.bool_]) 
     gamma = TRIMER_GAMMA if name == "k3" else 1 / spread
     weights = {False: NONCODING_WEIGHT, True: 1}
     svm = SVC(C=COST, gamma=gamma, class_weight=weights, cache_size=_CACHE_MEGABYTES)
-    svm.fit(rows, is_coding)
+    # libsvm ignores signals, but a short fit ends sooner than another process would start.
+    is_short = len(rows) ** 2 * (rows.shape[1] + _KERNEL_COST) < _MOST_WORK_HERE
+    svm = svm.fit(rows, is_coding) if is_short else fit_in_a_process(svm, rows, is_coding)
     parts = {
         "vectors": svm.support_vectors_,
         "weights": svm.dual_coef_,
@@ -62,7 +68,8 @@ def fit_svm(name: str, rows: NDArray[np.float32], is_coding: NDArray[np.bool_]) 
 
 def svm_scores(name: str, arrays: Arrays, rows: NDArray[np.float32]) -> NDArray[np.float32]:
     """The core's scores."""
-    return _core.svm_scores(Model.from_parts({}, arrays).file, name, np.ascontiguousarray(rows))
+    file = Model.from_parts({}, arrays).file
+    return interruptible(_core.svm_scores, file, name, np.ascontiguousarray(rows))
 
 
 def fit_machine(

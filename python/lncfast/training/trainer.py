@@ -82,7 +82,7 @@ def train(
     _check_options(method, variant, seed, output)
     if genome is not None:
         coding = Annotation(coding.paths if isinstance(coding, Sources) else coding, genome)
-    sources = [Sources.of(s) for s in (coding, noncoding) if s is not None]
+    sources = [Sources.of(s, shows_ids=False) for s in (coding, noncoding) if s is not None]
     if report is not None:
         # Now, so that a missing library is named before the work.
         from lncfast.reports.models import training_report

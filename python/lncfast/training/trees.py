@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
 Arrays = dict[str, NDArray[Any]]
+Cuts = list[NDArray[Any]]
 # The evaluator is several times faster where each feature's splits fit in a byte.
 MOST_CUTS = 255
 
@@ -24,21 +25,32 @@ class Tree(NamedTuple):
     values: NDArray[Any]
 
 
-def quantile_cuts(rows: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+def quantile_cuts(rows: NDArray[np.float32]) -> Cuts:
     """For each feature, up to `MOST_CUTS` of its values, evenly spread by rank."""
     shares = np.linspace(0, 1, MOST_CUTS + 2)[1:-1]
     return [np.unique(np.quantile(column, shares, method="lower")) for column in rows.T]
 
 
-def binned(rows: NDArray[np.float32], cuts: list[NDArray[np.float32]]) -> NDArray[np.float32]:
+def weighted_cuts(rows: NDArray[np.float32], weights: NDArray[np.float64]) -> Cuts:
+    """For each feature, the edges of `MOST_CUTS` bins of equal weight, or of a bin a value."""
+    shares = np.linspace(0, 1, MOST_CUTS + 1)[1:-1]
+
+    def edges(column: NDArray[np.float32]) -> NDArray[Any]:
+        values = np.unique(column).astype(np.float64)
+        if len(values) <= MOST_CUTS:
+            return (values[:-1] + values[1:]) / 2
+        return np.unique(np.quantile(column, shares, method="inverted_cdf", weights=weights))
+
+    return [edges(column) for column in rows.T]
+
+
+def binned(rows: NDArray[np.float32], cuts: Cuts) -> NDArray[np.float32]:
     """Each value as the number of its feature's cuts that lie below it."""
     bins = [np.searchsorted(edges, column) for edges, column in zip(cuts, rows.T, strict=True)]
     return np.column_stack(bins).astype(np.float32)
 
 
-def forest_arrays(
-    name: str, forest: RandomForestClassifier, cuts: list[NDArray[np.float32]] | None = None
-) -> Arrays:
+def forest_arrays(name: str, forest: RandomForestClassifier, cuts: Cuts | None = None) -> Arrays:
     """Trees whose sums, over their number, are the forest's probabilities.
 
     Of two classes only the second is kept. Give `cuts` for a forest fitted on `binned` rows.
@@ -46,10 +58,7 @@ def forest_arrays(
     kept = slice(1, None) if forest.n_classes_ == 2 else slice(None)
     trees = []
     for nodes in (estimator.tree_ for estimator in forest.estimators_):
-        threshold = nodes.threshold
-        if cuts is not None:
-            splits = zip(nodes.feature, threshold, strict=True)
-            threshold = np.array([cuts[f][int(at)] if f >= 0 else 0 for f, at in splits])
+        threshold = _unbinned(nodes.feature, nodes.threshold, cuts)
         values = nodes.value[:, 0, kept]
         trees.append(
             Tree(nodes.feature, threshold, nodes.children_left, nodes.children_right, values)
@@ -57,8 +66,10 @@ def forest_arrays(
     return _flatten(name, trees, np.zeros(trees[0].values.shape[1]))
 
 
-def boosting_arrays(name: str, boosting: HistGradientBoostingClassifier) -> Arrays:
-    """Trees whose sums are the model's `decision_function`."""
+def boosting_arrays(
+    name: str, boosting: HistGradientBoostingClassifier, cuts: Cuts | None = None
+) -> Arrays:
+    """Trees whose sums are the model's `decision_function`. `cuts` are as for a forest."""
     # scikit-learn has no public view of these trees; a test pins the two private names.
     base = boosting._baseline_prediction.ravel()
     trees = []
@@ -66,10 +77,16 @@ def boosting_arrays(name: str, boosting: HistGradientBoostingClassifier) -> Arra
         for output, nodes in enumerate(predictor.nodes for predictor in iteration):
             feature = np.where(nodes["is_leaf"], -1, nodes["feature_idx"])
             values = np.outer(nodes["value"], np.arange(len(base)) == output)
-            trees.append(
-                Tree(feature, nodes["num_threshold"], nodes["left"], nodes["right"], values)
-            )
+            threshold = _unbinned(feature, nodes["num_threshold"], cuts)
+            trees.append(Tree(feature, threshold, nodes["left"], nodes["right"], values))
     return _flatten(name, trees, base)
+
+
+def _unbinned(features: NDArray[Any], thresholds: NDArray[Any], cuts: Cuts | None) -> NDArray[Any]:
+    if cuts is None:
+        return thresholds
+    splits = zip(features, thresholds, strict=True)
+    return np.array([cuts[feature][int(at)] if feature >= 0 else 0 for feature, at in splits])
 
 
 def _preorder(tree: Tree) -> list[int]:

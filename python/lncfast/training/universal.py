@@ -3,8 +3,6 @@ above it would learn to trust it too much."""
 
 from __future__ import annotations
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,8 +18,9 @@ from lncfast.table import Table
 from lncfast.training.augment import Copies, Kind, augment
 from lncfast.training.dataset import Dataset, measure
 from lncfast.training.fitting import Settings
+from lncfast.training.interrupts import interruptible_map
 from lncfast.training.orf_finder import fit_pair_scores
-from lncfast.training.trees import Arrays, boosting_arrays
+from lncfast.training.trees import Arrays, binned, boosting_arrays, weighted_cuts
 from lncfast.training.weights import copy_weights
 
 FOLDS = 3
@@ -33,6 +32,11 @@ NETWORK_PASSES = 4
 # Training looks a little beyond the unclear band, and at a sample of the rest.
 _BAND_MARGIN = 0.5
 _SAMPLE_OF_CLEAR = 0.5
+# Up to this many weighted rows, scikit-learn sorts each feature once for every edge of its bins,
+# which takes far longer than the fit. It bins more rows quickly, from a sample.
+_MOST_BINNED_HERE = 200_000
+# On fewer rows, OpenMP's threads mostly spin while they wait for each other.
+_FEWEST_ROWS_FOR_THREADS = 100_000
 
 
 class _Rows(NamedTuple):
@@ -74,7 +78,7 @@ def fit_universal(
     for k in range(FOLDS):
         features[folds == k] = look(copies.sequences[folds == k], k, close=False).matrix
     rows = _Rows(copies.is_coding, weights, folds)
-    quick, log_odds = _boost(features, rows, QUICK_TREES, seed, threads)
+    quick, log_odds = _boost("quick", features, rows, QUICK_TREES, seed, threads)
 
     settings.step("fitting the codon network")
     is_near = (log_odds > UNCLEAR[0] - _BAND_MARGIN) & (log_odds < UNCLEAR[1] + _BAND_MARGIN)
@@ -87,7 +91,7 @@ def fit_universal(
 
     settings.step("fitting the final trees")
     features = np.column_stack([np.vstack([table.matrix for table in tables]), scores])
-    final, final_log_odds = _boost(features, rows, FINAL_TREES, seed, threads)
+    final, final_log_odds = _boost("final", features, rows, FINAL_TREES, seed, threads)
     is_unclear = (log_odds[kept] >= UNCLEAR[0]) & (log_odds[kept] < UNCLEAR[1])
     log_odds[kept[is_unclear]] = final_log_odds[is_unclear]
 
@@ -102,7 +106,7 @@ def fit_universal(
         "both_strands_odds": 0.5,
     }
     typical = np.median(features[copies.kinds[kept] == Kind.WHOLE], axis=0)
-    arrays = finders[FOLDS] | boosting_arrays("quick", quick) | boosting_arrays("final", final)
+    arrays = finders[FOLDS] | quick | final
     model = Model.from_parts(header, arrays | {"network": network, "typical": typical})
     return model, expit(log_odds[: len(data)])
 
@@ -130,8 +134,13 @@ def _copies(data: Dataset, whole: Table, seed: int) -> Copies:
 
 
 def _boost(
-    features: NDArray[np.float32], rows: _Rows, size: dict[str, Any], seed: int, threads: int | None
-) -> tuple[HistGradientBoostingClassifier, NDArray[np.float64]]:
+    name: str,
+    features: NDArray[np.float32],
+    rows: _Rows,
+    size: dict[str, Any],
+    seed: int,
+    threads: int | None,
+) -> tuple[Arrays, NDArray[np.float64]]:
     """Trees fitted on all rows, and each row's log-odds from trees that did not see its fold."""
     log_odds = np.zeros(len(features))
     settings = {
@@ -139,14 +148,19 @@ def _boost(
         "l2_regularization": 20.0,
         "max_features": 0.4,
     } | size
+    if len(features) < _FEWEST_ROWS_FOR_THREADS:
+        threads = 1
     for k in _fits():
-        seen = rows.folds != k
+        seen, cuts, inputs = rows.folds != k, None, features
+        if seen.sum() <= _MOST_BINNED_HERE:
+            cuts = weighted_cuts(features[seen], rows.weights[seen])
+            inputs = binned(features, cuts)
         trees = HistGradientBoostingClassifier(early_stopping=False, random_state=seed, **settings)
         with threadpool_limits(threads, "openmp"):
-            trees.fit(features[seen], rows.is_coding[seen], rows.weights[seen])
+            trees.fit(inputs[seen], rows.is_coding[seen], rows.weights[seen])
             if not seen.all():
-                log_odds[~seen] = trees.decision_function(features[~seen])
-    return trees, log_odds
+                log_odds[~seen] = trees.decision_function(inputs[~seen])
+    return boosting_arrays(name, trees, cuts), log_odds
 
 
 def _fit_networks(
@@ -163,8 +177,7 @@ def _fit_networks(
         order = np.random.default_rng(seed).choice(seen, int(NETWORK_PASSES * len(seen)), p=share)
         return _core.fit_network(pieces, order, rows.is_coding, seed)
 
-    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        networks = list(pool.map(fit, _fits()))
+    networks = interruptible_map(fit, _fits(), threads)
     scores = np.zeros(len(chances), np.float32)
     for k in range(FOLDS):
         file = Model.from_parts({}, {"network": networks[k]}).file
