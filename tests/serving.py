@@ -4,7 +4,11 @@ import os
 import re
 import shutil
 import subprocess
-from contextlib import contextmanager
+import threading
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -28,6 +32,34 @@ def server(folder, *options):
 
 
 @contextmanager
+def proxy(address, host):
+    """Yields the port of a proxy that serves `address` under /lncfast/, and sends it `host`."""
+    target = urlsplit(address).netloc
+
+    class Handler(BaseHTTPRequestHandler):
+        def forward(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            headers = {**self.headers, "Host": host or target}
+            with closing(HTTPConnection(target, timeout=60)) as upstream:
+                upstream.request(self.command, self.path.removeprefix("/lncfast"), body, headers)
+                answer = upstream.getresponse()
+                self.send_response_only(answer.status)
+                for header in answer.getheaders():
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(answer.read())
+
+        do_GET = do_POST = do_DELETE = forward
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as front:
+        threading.Thread(target=front.serve_forever, daemon=True).start()
+        try:
+            yield front.server_port
+        finally:
+            front.shutdown()
+
+
+@contextmanager
 def chromium(downloads):
     from selenium import webdriver
 
@@ -44,7 +76,8 @@ def chromium(downloads):
         "--disable-gpu",
         "--disable-background-networking",
         "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+        "--host-resolver-rules=MAP lab.test 127.0.0.1, MAP * ~NOTFOUND, "
+        "EXCLUDE 127.0.0.1, EXCLUDE localhost",
         "--window-size=1280,900",
     ):
         options.add_argument(argument)

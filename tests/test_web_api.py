@@ -1,3 +1,4 @@
+import asyncio
 import bz2
 import gzip
 import io
@@ -93,9 +94,15 @@ def test_typed_sequences_need_no_title(api, example):
     numbered = "".join(f"{at + 1:>9} {sequence[at : at + 60]}\r\n" for at in range(0, 1400, 60))
     for text in (sequence, f"\n {sequence.lower().replace('t', 'u')} \n\n", numbered):
         assert cells(api, submit(api, text, TYPED)) == expected
-    two = submit(api, f"{sequence}\n\n{sequence}", TYPED, "failed")
-    assert "may be several sequences" in two["error"]
-    assert "looks like a name" in submit(api, f"BRCA1\n{sequence}", TYPED, "failed")["error"]
+    for text, cause in (
+        (f"{sequence}\n\n{sequence}", "may be several sequences"),
+        (f"{sequence}\n{sequence[:900]}\n", "may be several sequences"),
+        (f"BRCA1\n{sequence}", "looks like a name"),
+        (f"GATA3\n{numbered}", "looks like a name"),
+        (f"CAT\t{sequence}", "looks like a name"),
+        ("A549", "looks like a name"),
+    ):
+        assert cause in submit(api, text, TYPED, "failed")["error"]
 
 
 def test_sorting_filtering_and_paging(api, example):
@@ -166,6 +173,15 @@ def test_a_request_names_no_path(api, folder, tmp_path):
         ({"sec-fetch-site": "same-site"}, 403),
         ({"host": "other.test", "origin": "http://other.test"}, 403),
         ({"host": "lab.test:80", "origin": "http://lab.test:80"}, 201),
+        ({"host": "lab.test:80", "origin": "http://lab.test:81"}, 403),
+        ({"host": "localhost", "origin": "http://localhost:81"}, 403),
+        ({"host": "lab.test", "origin": "http://lab.test:81", "sec-fetch-site": "same-site"}, 403),
+        ({"origin": "http://lab.test:81"}, 403),
+        ({"origin": "http://other.test", "x-requested-with": "lncfast"}, 403),
+        # As proxies pass requests on: without the port, or with our own address as the host.
+        ({"host": "lab.test", "origin": "https://lab.test:8443"}, 201),
+        ({"origin": "https://lab.test:8443", "sec-fetch-site": "same-origin"}, 201),
+        ({"origin": "http://lab.test:8080", "x-requested-with": "lncfast"}, 201),
     ],
 )
 def test_other_sites_are_refused(api, headers, status):
@@ -202,6 +218,55 @@ def test_limits_hold_for_streams_and_archives():
         assert list(api.app.state.jobs.folder.iterdir()) == []
     with limited(running_jobs=0) as api:
         assert api.post("jobs", content=b">a\nA").status_code == 429
+
+
+def with_uploads(scenario, **limits):
+    """Runs `scenario(post)`, where `post(body)` starts an upload and gives its task."""
+
+    async def run():
+        app = create_app(limits=Limits(**limits))
+        client = httpx2.AsyncClient(transport=httpx2.ASGITransport(app))
+        address = "http://localhost/api/jobs?wait=60"
+        async with asyncio.timeout(60), app.router.lifespan_context(app), client:
+            await scenario(lambda body: asyncio.create_task(client.post(address, content=body)))
+            return len(list(app.state.jobs.folder.iterdir()))
+
+    return asyncio.run(run())
+
+
+async def trickle(pause):
+    yield b">a\n"
+    while True:
+        await asyncio.sleep(pause)
+        yield b"A"
+
+
+@pytest.mark.parametrize("pause", [0.01, 1000])
+def test_a_stalled_upload_is_dropped(pause):
+    async def scenario(post):
+        answer = await post(trickle(pause))
+        assert answer.status_code == 408 and "stalled" in answer.json()["error"]
+
+    assert with_uploads(scenario, stalled_seconds=0.2) == 0
+
+
+def test_a_stalled_upload_gives_its_place_to_a_new_one_and_a_moving_one_keeps_it():
+    async def scenario(post):
+        is_over = asyncio.Event()
+
+        async def steady():
+            while not is_over.is_set():
+                yield b">a\n" + b"A" * 40_000 + b"\n"
+                await asyncio.sleep(0.05)
+
+        moving, stalled = post(steady()), post(trickle(1000))
+        while not stalled.done():
+            await asyncio.sleep(0.1)
+            answer = await post(b">a\nACGT")
+        is_over.set()
+        assert [a.status_code for a in (answer, await stalled, await moving)] == [201, 408, 201]
+
+    assert with_uploads(scenario, running_jobs=2, stalled_seconds=1000) == 2
 
 
 @pytest.mark.parametrize(

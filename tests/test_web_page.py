@@ -11,7 +11,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import lncfast
 from helpers import EXAMPLE, cli, fasta
-from serving import chromium, server
+from serving import chromium, proxy, server
 
 MRNA = "NM_080879"
 # Yeast tRNA-Phe.
@@ -68,7 +68,8 @@ class Page:
 @pytest.fixture(scope="module")
 def session(tmp_path_factory):
     downloads, served = tmp_path_factory.mktemp("downloads"), tmp_path_factory.mktemp("served")
-    with chromium(downloads) as browser, server(served, "--max-upload", 5) as (_, address):
+    options = "--max-upload", 5, "--allow-host", "lab.test"
+    with chromium(downloads) as browser, server(served, *options) as (_, address):
         yield Page(browser, address, downloads, served)
 
 
@@ -176,6 +177,24 @@ def test_bad_input_gets_its_cause_and_is_kept(page, tmp_path):
     assert not page["#results"].is_displayed()
 
 
+def test_sequences_one_a_line_are_not_joined(page, example):
+    page.paste("\n".join(example.values()))
+    assert "may be several sequences" in page.shown("#error")
+
+
+@pytest.mark.parametrize("name", ["lab.test", "127.0.0.1"])
+@pytest.mark.parametrize("passes_name", [True, False])
+def test_the_page_works_behind_a_proxy_on_another_port(page, example, name, passes_name):
+    with proxy(page.address, name if passes_name else None) as port:
+        page.browser.get(f"http://{name}:{port}/lncfast/")
+        page.until(page["#run"].is_enabled)
+        page.paste(example[MRNA])
+        assert "343 to 1,176" in page.shown("#detail") and page.drawn("#evidence") == 3
+        (folder,) = page.served.glob(f"*/{page.script('return sessionStorage.job')}")
+        page["#delete"].click()
+        page.until(lambda: not folder.exists())
+
+
 def test_ids_and_titles_stay_text(page, example):
     page.paste(fasta({"<i>x</i> <b>&amp;</b>": example[MRNA]}))
     assert page.shown("#title") == "<i>x</i> <b>&amp;</b>"
@@ -188,13 +207,19 @@ def test_a_page_of_another_site_starts_no_job(page, tmp_path):
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     post = "return fetch(arguments[0], {method: 'POST', mode: 'no-cors', body: 'ACGT'})"
     post += ".catch(() => {}).then(() => 0)"
+    as_own_page = post.replace("mode: 'no-cors'", "headers: {'X-Requested-With': 'lncfast'}")
     before = set(page.served.glob("*/*"))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
         threading.Thread(target=other.serve_forever, daemon=True).start()
         page.browser.get(f"http://127.0.0.1:{other.server_port}/")
         assert page.browser.title == "another site"
         page.script(post, f"{page.address}api/jobs")
+        # Under this name the browser sends no Sec-Fetch-Site.
+        page.browser.get(f"http://lab.test:{other.server_port}/")
+        for script in (post, as_own_page):
+            page.script(script, f"{page.address}api/jobs".replace("127.0.0.1", "lab.test"))
         other.shutdown()
+    page.browser.get_log("browser")
     assert set(page.served.glob("*/*")) == before
     page.open()
     page.script(post, f"{page.address}api/jobs")

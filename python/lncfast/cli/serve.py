@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="another name by which browsers reach the server; may be repeated",
+        help="another name by which browsers reach the server, such as a proxy's; may be repeated",
     )
     parser.add_argument(
         "-m",

@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 import lncfast
@@ -14,7 +13,7 @@ from lncfast import plots
 from lncfast.plots.canvas import USUAL_WIDTH
 from lncfast.prediction import Strand
 from lncfast.web.jobs import FILES, Job, Jobs
-from lncfast.web.uploads import USE_THE_COMMAND
+from lncfast.web.receiving import Receiver
 
 LONGEST_FOLDED = 20_000
 # Above any known transcript. The spectrum takes up to 200 bytes a base.
@@ -95,33 +94,24 @@ async def submit(
 ) -> Json:
     """Starts on the body: a sequence file or, as `text/plain`, also a sequence without a title."""
     jobs: Jobs = request.app.state.jobs
+    receiver: Receiver = request.app.state.receiver
     models: dict[str, lncfast.Model] = request.app.state.models
     if (model := model or next(iter(models))) not in models:
         raise HTTPException(400, f"no such model; choose from {', '.join(models)}")
     kind = request.headers.get("content-type", "")
     if kind.startswith("multipart/"):
         raise HTTPException(415, "send the file itself as the body, as curl --data-binary does")
-    _refuse_past(jobs.limits.upload_bytes, int(request.headers.get("content-length", 0)))
-    if jobs.is_busy():
+    receiver.refuse_if_large(int(request.headers.get("content-length", 0)))
+    if jobs.is_busy() and not receiver.drop_one_stalled():
         raise HTTPException(429, "the server is busy with other uploads; try again in a minute")
     job = jobs.add(name, models[model], strand)
     try:
-        with job.upload.open("wb") as file:
-            async for chunk in request.stream():
-                _refuse_past(jobs.limits.upload_bytes, file.tell() + len(chunk))
-                await run_in_threadpool(file.write, chunk)
+        await receiver.receive(request.stream(), job.upload)
     except BaseException:
         jobs.delete(job)
         raise
     jobs.start(job, is_typed=kind.startswith("text/plain"))
     return await _status(job, wait)
-
-
-def _refuse_past(limit: int, size: int) -> None:
-    if size > limit:
-        raise HTTPException(
-            413, f"the upload is over {limit / 1e6:,g} MB; compress or {USE_THE_COMMAND}"
-        )
 
 
 @router.get("/jobs/{job_id}")

@@ -22,6 +22,7 @@ from lncfast.prediction import DEFAULT_MODEL
 from lncfast.web.api import router
 from lncfast.web.guard import Guard
 from lncfast.web.jobs import Jobs
+from lncfast.web.receiving import Receiver
 from lncfast.web.uploads import Limits
 
 _SECONDS_BETWEEN_SWEEPS = 1
@@ -39,6 +40,7 @@ def create_app(
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with TemporaryDirectory(prefix="lncfast-", ignore_cleanup_errors=True) as folder:
             app.state.jobs = jobs = Jobs(Path(folder), limits or Limits())
+            app.state.receiver = Receiver(jobs.limits)
             sweeping = asyncio.create_task(_sweep(jobs))
             try:
                 yield
@@ -71,7 +73,7 @@ def _offered(own: Iterable[ModelLike]) -> dict[str, lncfast.Model]:
     for model in map(lncfast.load_model, own):
         model.evaluator(_core.CodingModel)
         name = model.path.name if model.path else model.name
-        if offered.setdefault(name, model) is not model:
+        if name in lncfast.shipped_models() or offered.setdefault(name, model) is not model:
             raise lncfast.UsageError(f"two models are called {name}; rename one")
     for name in (DEFAULT_MODEL, *lncfast.shipped_models()):
         # Those that name classes are refused as coding models.
@@ -99,4 +101,4 @@ async def _as_one_line(_: Request, error: Exception) -> JSONResponse:
             message = "the server cannot keep the job's files: its disk is full, or they expired"
         case _:
             status, message = 400, str(error)
-    return JSONResponse({"error": message}, status)
+    return JSONResponse({"error": message}, status, getattr(error, "headers", None))

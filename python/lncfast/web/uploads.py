@@ -7,6 +7,7 @@ from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
+from lncfast.bare_text import fault_of
 from lncfast.errors import InputError
 from lncfast.job import Job, Progress
 from lncfast.records import Reading
@@ -15,8 +16,6 @@ from lncfast.sources import Source
 # Room for the longest record that the core takes, however it is laid out.
 _LARGEST_BARE_TEXT = 30_000_000
 _TITLED = re.compile(rb"^(\xef\xbb\xbf)?\s*@|>")
-_BLANK_LINE = re.compile(rb"\S[ \t\r]*\n\s*\n\s*\S")
-_RARE_LETTER = re.compile(rb"(?![ACGTUN])[A-Z]", re.IGNORECASE)
 USE_THE_COMMAND = "split the input, or run `lncfast predict` on it"
 
 
@@ -37,6 +36,8 @@ class Limits:
     """Past any of the three, the results that were last used longest ago go."""
     idle_seconds: float = 3600
     """Results that nobody has used for this long go too."""
+    stalled_seconds: float = 30
+    """An upload of which less than 30 kB arrives in this time is dropped."""
 
 
 class Sequences:
@@ -84,13 +85,6 @@ def as_source(upload: Path, is_typed: bool) -> Source:
     text = upload.read_bytes()
     if _TITLED.search(text) or not text.strip():
         return upload
-    if _BLANK_LINE.search(text):
-        raise InputError(
-            "the text has blank lines but no titles, so it may be several sequences; "
-            "put a line such as >name above each"
-        )
-    # A gene's name, such as BRCA1, can be all IUPAC letters.
-    first, _, rest = text.strip().partition(b"\n")
-    if len(first) < len(rest.partition(b"\n")[0]) and _RARE_LETTER.search(first):
-        raise InputError("the first line looks like a name; put > before it")
+    if fault := fault_of(text.decode(errors="replace")):
+        raise InputError(f"the text {fault}")
     return {"sequence": text}

@@ -4,6 +4,9 @@ export const $ = (id) => document.getElementById(id);
 export const count = (number) => number.toLocaleString("en");
 export const UNREACHABLE = "The server does not answer; check that lncfast serve is still running.";
 
+// By this the server knows its own page behind a proxy.
+export const OWN_PAGE = { "X-Requested-With": "lncfast" };
+
 export function element(tag, text = "") {
   return Object.assign(document.createElement(tag), { textContent: text });
 }

@@ -1,10 +1,11 @@
 // The form: takes the input, sends it and follows its job.
 
-import { $, UNREACHABLE, count, getJson, guarded, newestOnly, request, showError } from "./common.js";
+import { $, OWN_PAGE, UNREACHABLE, count, getJson, guarded, newestOnly, request, showError } from "./common.js";
 import { hideResults, showResults } from "./results.js";
 
 // A longer text is sent as a file: a text area would freeze the page.
 const LONGEST_SHOWN = 500_000;
+const PROXY_LIMIT = "The proxy in front of the server takes no upload this large; have its limit raised.";
 const newRun = newestOnly();
 let limits, chosenFile, jobId;
 
@@ -32,7 +33,7 @@ function remember(id) {
 }
 
 function discard() {
-  if (jobId) fetch(`api/jobs/${jobId}`, { method: "DELETE" }).catch(() => {});
+  if (jobId) fetch(`api/jobs/${jobId}`, { method: "DELETE", headers: OWN_PAGE }).catch(() => {});
   remember(null);
   hideResults();
   showProgress(null);
@@ -48,11 +49,12 @@ function upload(body, query, signal) {
     sending.responseType = "json";
     const isTyped = !body.name || body.isPasted;
     sending.setRequestHeader("Content-Type", isTyped ? "text/plain" : "application/octet-stream");
+    for (const header of Object.entries(OWN_PAGE)) sending.setRequestHeader(...header);
     sending.upload.onprogress = (sent) => showProgress("Uploading", sent.loaded / sent.total);
     sending.onload = () =>
       sending.response?.id
         ? resolve(sending.response)
-        : reject(new Error(sending.response?.error ?? UNREACHABLE));
+        : reject(new Error(sending.response?.error ?? (sending.status === 413 ? PROXY_LIMIT : UNREACHABLE)));
     sending.onerror = () =>
       reject(new Error(`The upload failed. If the file has changed or is a folder, choose again. ${UNREACHABLE}`));
     signal.onabort = () => {
