@@ -204,6 +204,8 @@ def test_paths_and_sequences_do_not_mix():
     for source in ([EXAMPLE, A], [str(EXAMPLE), None], [A, "data"]):
         with pytest.raises(lncfast.InputError, match="either paths or sequences"):
             lncfast.predict(source)
+    with pytest.raises(lncfast.InputError, match="item 1 has no title"):
+        lncfast.predict([f">a\n{A}\n", B])
     with pytest.raises(lncfast.InputError, match="lines of a file"), EXAMPLE.open() as file:
         lncfast.predict(line.strip() for line in file)
 

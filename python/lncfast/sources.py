@@ -101,7 +101,7 @@ class Sources:
             rest = iter(items)
             first = list(islice(rest, 1))
             items = chain(first, rest)
-        if first and isinstance(first[0], (str, bytes)) and _TITLE.match(_decoded(first[0])):
+        if first and _starts_with_title(first[0]):
             self._content = _joined_lines(items)
         elif first and _is_path(first[0]):
             self._take_paths(list(items))
@@ -209,13 +209,22 @@ def _decoded(text: str | bytes) -> str:
     return text if isinstance(text, str) else text.decode(errors="replace")
 
 
+def _starts_with_title(item: object) -> bool:
+    if not isinstance(item, (str, bytes)):
+        return False
+    return bool(_TITLE.match(text := _decoded(item))) and not _exists(text)
+
+
 def _joined_lines(lines: Iterable[Any]) -> bytes:
-    """A file's content, from its lines with or without their ends."""
+    """A file's content, from its lines with or without their ends, or from its records."""
     if not isinstance(lines, (list, tuple)):
         raise InputError("got the lines of a file, one by one; pass its path, or a list of them")
+    holds_records = "\n" in _decoded(lines[0]).strip()
     for place, line in enumerate(lines):
         if not isinstance(line, (str, bytes)):
             raise InputTypeError(f"item {place} is {described(line)}, not a line of text; drop it")
+        if holds_records and line.strip() and not _TITLE.match(_decoded(line)):
+            raise InputError(f"item {place} has no title, and item 0 has one; give each a title")
     return b"".join(_encoded(line).rstrip(b"\r\n") + b"\n" for line in lines)
 
 
