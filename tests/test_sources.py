@@ -225,6 +225,12 @@ def test_a_key_that_cannot_be_an_id_is_refused(key):
         lncfast.graph_properties(structures={key: "(...)"})
 
 
+def test_words_without_bases_are_judged_by_the_core():
+    assert read([A, "Sequence unavailable"]) == {"0": A, "1": ""}
+    with pytest.raises(lncfast.InputError, match="protein"):
+        read(wrapped("MKVLLEEFPQ" * 9, 33))
+
+
 def test_records_keep_their_ids_whatever_their_descriptions():
     assert read(SeqIO.parse(io.StringIO(f">a b c\n{A}\n"), "fasta")) == {"a": A}
 

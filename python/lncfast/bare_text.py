@@ -19,6 +19,8 @@ _MANY_LINES = 8
 _WORD = re.compile(r"\S+")
 _COMMON_LETTERS = re.compile(r"\s*[ACGTUNacgtun]*\s*")
 _RARE_LETTER = re.compile(r"(?![ACGTUN])[A-Z]", re.IGNORECASE)
+_NO_BASE = re.compile(r"[EFIJLOPQZ]", re.IGNORECASE)
+_RUN_OF_BASES = re.compile(r"[ACGTUN]{10}", re.IGNORECASE)
 _NAME_WITH_DIGIT = re.compile(r"\S*?([A-Z][-_.]?\d|\d[A-Z])", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[\w.~-]/[\w.]|\.(?![ACGTUN]+\b)[A-Z]\w{0,5}$", re.IGNORECASE)
 _WITHOUT_NUMBERING = dict.fromkeys(map(ord, "0123456789/\ufeff\x1a"))
@@ -48,6 +50,9 @@ def fault_of(text: str) -> str | None:
             return f"is {words[0][:_LONGEST_NAME]!r}, which looks like a path; give the sequence"
         if _has_name_with_digit(words[0]):
             return f"is {words[0]!r}, which looks like a name; give the sequence"
+        return None
+    if not _RUN_OF_BASES.search(text) and _NO_BASE.search(text):
+        # Prose or a protein, which the core knows better.
         return None
     if name := _name_beside_sequence(words[0], words[1], text.rsplit(maxsplit=1)[1]):
         return f"has {name!r}, which looks like a name; {_GIVE_TITLES}"

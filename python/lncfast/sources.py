@@ -147,7 +147,8 @@ class Sources:
         return records
 
     def _fault_of(self, text: str) -> str | None:
-        if self._may_hold_paths and _is_path(text) and not _TITLE.match(text):
+        is_one_word = " " not in text and not _TITLE.match(text)
+        if self._may_hold_paths and is_one_word and _is_path(text):
             return f"is {text[:_LONGEST_NAME]!r}, which looks like a path or a name; {_ONE_KIND}"
         return fault_of(text)
 
