@@ -86,6 +86,7 @@ NOT_ONE_SEQUENCE = {
     "an accession": (f"NM_080879\n{A[:60]}", "'NM_080879', which looks like a name"),
     "a description": (f"human mRNA\n{A}", "'human', which looks like a name"),
     "a name before": (f"GATA3\t{A}", "'GATA3', which looks like a name"),
+    "a short one after": (f"{wrapped(A[:130], 60)}\n{B[:22]}", "several sequences"),
     "a name below": (f"{wrapped(A[:120], 60)}\nTUG1", "'TUG1', which looks like a name"),
 }
 

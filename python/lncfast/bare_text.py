@@ -35,7 +35,15 @@ def is_plain(text: str | bytes) -> bool:
     if len(text) <= _LONGEST_NAME:
         return bool(_COMMON_LETTERS.fullmatch(text))
     text = text.strip()
-    return not ("\n" in text or " " in text or "\t" in text or "\r" in text or "/" in text)
+    if " " in text or "\t" in text or "\r" in text or "/" in text:
+        return False
+    return "\n" not in text or _is_wrapped_as_fasta(text)
+
+
+def _is_wrapped_as_fasta(text: str) -> bool:
+    width = text.find("\n")
+    line_ends, last_line = text[width :: width + 1], text[len(text) - len(text) % (width + 1) :]
+    return width in _USUAL_WIDTHS and not line_ends.strip("\n") and last_line.isalpha()
 
 
 def fault_of(text: str) -> str | None:
