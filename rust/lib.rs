@@ -9,6 +9,7 @@ pub mod features;
 pub mod input;
 pub mod model_file;
 pub mod orf;
+pub mod orientation;
 pub mod output;
 pub mod pipeline;
 pub mod predict;

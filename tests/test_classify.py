@@ -24,7 +24,7 @@ def ncrnas():
 
 def test_well_known_rnas_are_named_and_transcripts_are_not():
     table = rows(cli("classify", NCRNAS, EXAMPLE).stdout)
-    assert list(table[0]) == ["id", "length", "class", "probability", "best_class"]
+    assert list(table[0]) == ["id", "length", "class", "probability", "best_class", "input"]
     assert [row["class"] for row in table] == CLASSES + ["other"] * 40
     assert all(float(row["probability"]) >= 0.8 for row in table[:4])
     assert not {row["best_class"] for row in table} & {"snRNA", "rRNA", "other"}
@@ -101,7 +101,7 @@ def test_predict_names_noncoding_records_and_keeps_housekeeping_rnas_out(tmp_pat
     for row, call, naming in zip(chained, plain, alone, strict=True):
         named = [naming[key] for key in ("class", "probability", "best_class")]
         added = named if call["label"] == "noncoding" else [".", "NA", "."]
-        assert [*row.values()] == [*call.values(), *added]
+        assert [*row.values()] == [*[*call.values()][:-1], *added, call["input"]]
 
 
 def test_predict_classifies_both_strands_when_it_reads_both(ncrnas):

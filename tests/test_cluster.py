@@ -66,11 +66,11 @@ def both_ways(tmp_path, client, write, piece_bytes=None):
 def test_every_output_and_strand_decision_is_the_local_one(tmp_path, client, example):
     # No piece of this file, taken alone, has the orientations that the whole has.
     flipped = [(f"{name}-r", reverse_complement(letters)) for name, letters in example.items()]
-    (tmp_path / "mixed.fa").write_text(fasta([*example.items(), *flipped]))
+    (tmp_path / "joined.fa").write_text(fasta(5 * [*example.items()] + 3 * flipped))
     (tmp_path / "empty.fa").touch()
     (tmp_path / "reads.fq").write_text("@read\nACGTACGT\n+\nIIIIIIII\n")
-    inputs = ["./mixed.fa", "empty.fa", EXAMPLES / "Trinity.fasta.gz", "reads.fq", EXAMPLE]
-    names = {"lncrna": "l.fa.gz", "coding": "c.fa", "cds": "cds.fa", "proteins": "p.fa.gz"}
+    inputs = ["./joined.fa", "empty.fa", EXAMPLES / "Trinity.fasta.gz", "reads.fq", EXAMPLE]
+    names = {"lncrna": "l.fa.gz", "mrna": "c.fa", "cds": "cds.fa", "proteins": "p.fa.gz"}
     names |= {"summary": "summary.json", "report": "report.html"}
 
     def write(folder):
@@ -78,8 +78,8 @@ def test_every_output_and_strand_decision_is_the_local_one(tmp_path, client, exa
         return lncfast.write_predictions(inputs, folder / "calls.tsv.gz", **files)
 
     notes = both_ways(tmp_path, client, write, 9000).notes
-    assert notes[0][:2] == ("./mixed.fa", "both")
-    assert notes[-1].decision != "both"
+    assert notes[0][:2] == ("./joined.fa", "mixed")
+    assert notes[-1].decision == "oriented"
 
 
 def test_workers_get_a_model_that_is_not_shipped(tmp_path, client):
@@ -106,15 +106,15 @@ def test_results_of_several_blocks_arrive_whole(tmp_path, client):
     copies = 3 * worker.BLOCK_BYTES // EXAMPLE.stat().st_size
     (tmp_path / "large.fa.gz").write_bytes(gzip.compress(EXAMPLE.read_bytes()) * copies)
     order = worker.Order(
-        pickle.dumps(Prediction(streams=("coding",))), 1, True, (), lncfast.__version__
+        pickle.dumps(Prediction(streams=("mrna",))), 1, True, (), lncfast.__version__
     )
-    blocks = worker.compute(order, *shares_of(Sources("large.fa.gz")), [])
+    blocks = worker.compute(order, *shares_of(Sources("large.fa.gz")), None)
     assert len(blocks) > 1
     assert max(map(len, blocks)) < 1.25 * worker.BLOCK_BYTES
     both_ways(
         tmp_path,
         client,
-        lambda folder: lncfast.write_predictions("large.fa.gz", coding=folder / "coding.fa"),
+        lambda folder: lncfast.write_predictions("large.fa.gz", mrna=folder / "coding.fa"),
     )
 
 
@@ -140,7 +140,7 @@ def test_the_first_fault_is_told_as_in_a_local_run(tmp_path, client):
             pytest.raises(lncfast.InputError) as raised,
             lncfast.on_cluster(client, piece_bytes=500_000),
         ):
-            lncfast.write_predictions(inputs, "calls.tsv", coding="coding.fa")
+            lncfast.write_predictions(inputs, "calls.tsv", mrna="coding.fa")
         assert str(raised.value).startswith(place)
     arguments = ["predict", "late.fa", "-o", "calls.tsv"]
     assert refusal(*arguments, "--scheduler", client.scheduler.address) == refusal(*arguments)

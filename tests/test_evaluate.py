@@ -64,8 +64,8 @@ def test_features_are_kept_on_request(sets):
     assert list(column) == list(lncfast.features(sets[0]).max_orf)
 
 
-def test_text_and_json_name_the_positive_class(sets, files):
-    expected = lncfast.evaluate(*sets)
+def test_text_and_json_name_the_positive_class(files):
+    expected = lncfast.evaluate(files[1], files[3])
     assert json.loads(cli("evaluate", *files, "--json").stdout) == expected.to_dict()
     assert expected.to_dict()["positive_class"] == "coding"
     text = " ".join(cli("evaluate", *files).stdout.decode().split())
@@ -75,7 +75,7 @@ def test_text_and_json_name_the_positive_class(sets, files):
 
 
 def test_swapped_and_empty_sets_are_named(files):
-    swapped = cli("evaluate", "--coding", files[3], "--noncoding", files[1])
+    swapped = cli("evaluate", "--coding", files[3], "--noncoding", files[1], "-q")
     assert b"swapped" in swapped.stderr
     files[3].write_text("")
     assert "the non-coding set has no sequence" in refusal("evaluate", *files)

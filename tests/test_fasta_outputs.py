@@ -1,4 +1,4 @@
-"""--lncrna, --coding, --cds and --proteins."""
+"""--lncrna, --mrna, --cds and --proteins."""
 
 import gzip
 
@@ -8,7 +8,7 @@ from Bio.Seq import Seq
 import lncfast
 from helpers import EXAMPLE, cli, fasta, read_fasta, refusal, reverse_complement, rows
 
-FILES = ["lncrna", "coding", "cds", "proteins"]
+FILES = ["lncrna", "mrna", "cds", "proteins"]
 
 
 def write_all(folder, source, **options):
@@ -30,7 +30,7 @@ def test_files_follow_from_the_table(tmp_path, example, genetic_code):
         if row["label"] == "noncoding" and len(letters) >= 200:
             expected["lncrna"][name] = letters
         if row["label"] == "coding":
-            expected["coding"][name] = letters
+            expected["mrna"][name] = letters
         if row["label"] == "coding" and row["orf_type"] != "none":
             orf = letters[int(row["orf_start"]) - 1 : int(row["orf_end"])]
             orf = orf if row["strand"] == "+" else reverse_complement(orf)
@@ -70,3 +70,11 @@ def test_a_failure_leaves_no_file(tmp_path):
     (tmp_path / "in.fa").write_text(EXAMPLE.read_text() + ">bad\nAC!T\n")
     refusal("predict", tmp_path / "in.fa", "--lncrna", tmp_path / "a", "--cds", tmp_path / "b")
     assert [path.name for path in tmp_path.iterdir()] == ["in.fa"]
+
+
+@pytest.mark.parametrize("arguments", [["--coding", "mine.fa"], [EXAMPLE, "--coding", "mine.fa"]])
+def test_the_input_option_of_train_never_overwrites_a_file(tmp_path, arguments):
+    (tmp_path / "mine.fa").write_text(">mine\nACGT\n")
+    done = cli("predict", *arguments, cwd=tmp_path, status=2)
+    assert b"--mrna" in done.stderr
+    assert (tmp_path / "mine.fa").read_text() == ">mine\nACGT\n"

@@ -45,7 +45,8 @@ def test_the_table_and_the_arrays_hold_the_same_numbers(tmp_path):
     arrays = np.load(tmp_path / "x.npz", allow_pickle=False)
     assert list(printed[0]) == list(arrays) == table.columns
     assert [row["id"] for row in printed] == list(arrays["id"]) == list(table["id"])
-    for name in table.columns[1:]:
+    assert [row["input"] for row in printed] == list(arrays["input"]) == list(table["input"])
+    for name in table.columns[1:-1]:
         assert (arrays[name] == table[name]).all()
         np.testing.assert_allclose([float(row[name]) for row in printed], table[name], atol=6e-7)
 

@@ -8,7 +8,8 @@ mod edits;
 use std::sync::{Arc, LazyLock};
 
 use lncfast::model_file::ModelFile;
-use lncfast::predict::{Model, Predictor, Strands};
+use lncfast::orientation::Strands;
+use lncfast::predict::{Model, Predictor};
 use lncfast::sequence::{GeneticCode, Record};
 
 const LETTERS: &[u8] = b"TTGCCACCATGGCCAAGTTTGGGCCCGAGCTGAAGNAGGACATCCTGTTCGCCTAAGGCATGAAA";
@@ -47,7 +48,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             threshold: 0.5,
             code,
         }
-        .call(&records, |_| Strands::Both);
+        .call_all(&records, Strands::Both);
         assert!(
             calls
                 .iter()

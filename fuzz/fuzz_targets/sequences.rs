@@ -9,8 +9,9 @@ use std::sync::{Arc, LazyLock};
 use lncfast::error::Result;
 use lncfast::input::{Context, FileContent, Input};
 use lncfast::model_file::ModelFile;
+use lncfast::orientation::Strands;
 use lncfast::pipeline::thread_pool;
-use lncfast::predict::{Model, Predictor, Strands};
+use lncfast::predict::{Model, Predictor};
 use lncfast::sequence::{Batch, GeneticCode};
 
 static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context {
@@ -55,7 +56,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             let records: Vec<_> = whole.iter().take(4).collect();
             for (record, call) in records
                 .iter()
-                .zip(PREDICTOR.call(&records, |_| Strands::Both))
+                .zip(PREDICTOR.call_all(&records, Strands::Both))
             {
                 assert_eq!(
                     record.is_scorable(),

@@ -16,8 +16,9 @@ from lncfast.errors import (
 )
 from lncfast.job import Summary
 from lncfast.model import Model, load_model, shipped_models
+from lncfast.notes import LncfastWarning, Note
 from lncfast.prediction import iter_predict, predict, write_predictions
-from lncfast.table import Note, Table
+from lncfast.table import Table
 
 if TYPE_CHECKING:
     from lncfast.cluster.client import on_cluster
@@ -56,6 +57,7 @@ __all__ = [
     "Explanation",
     "InputError",
     "LncfastError",
+    "LncfastWarning",
     "MissingInputError",
     "Model",
     "ModelError",

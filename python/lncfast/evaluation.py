@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,11 +13,14 @@ from numpy.typing import NDArray
 from lncfast.errors import InputError
 from lncfast.job import Job, Progress
 from lncfast.model import ModelLike, load_model
+from lncfast.notes import Note, warn
 from lncfast.outputs import open_outputs
 from lncfast.prediction import DEFAULT_MODEL, Prediction, Strand
 from lncfast.sources import Source, Sources, StrPath
 
 SAMPLE_ROWS = 2000
+# From this share of records that are read the other way, the coding set is not of one kind.
+_MIXED = 0.1
 _RATES = ("sensitivity", "specificity", "accuracy", "balanced_accuracy")
 
 
@@ -49,6 +53,8 @@ class Evaluation:
     unscored: int = 0
     """Empty or mostly ambiguous records, which no figure counts."""
     features: FeatureSample | None = None
+    notes: Sequence[Note] = ()
+    """How the strands were read, and any warnings."""
 
     @property
     def confusion(self) -> Confusion:
@@ -99,6 +105,8 @@ class Evaluation:
             **{name: getattr(self, name) for name in (*_RATES, "mcc", "auc")},
             "confusion": self.confusion._asdict(),
             "unscored": self.unscored,
+            "notes": [str(note) for note in self.notes if not note.is_warning],
+            "warnings": [str(note) for note in self.notes if note.is_warning],
         }
 
     def __str__(self) -> str:
@@ -161,10 +169,13 @@ def _compare(
 ) -> Evaluation:
     model = load_model(work.model)
     probabilities, samples, names, unscored = [], [], [], 0
+    notes: list[Note] = []
     for kind, source in sets.items():
+        job, on_both = Job(source, work, threads, progress=progress, warns=False), 0
         parts: list[NDArray[np.float32]] = []
         rows: list[NDArray[np.float32]] = []
-        for table in Job(source, work, threads, progress=progress).tables():
+        for table in job.tables():
+            on_both += dict(table.pieces[0].counts)["both_strands"]
             is_scored = ~np.isnan(table["coding_probability"])
             unscored += int((~is_scored).sum())
             parts.append(table["coding_probability"][is_scored])
@@ -173,21 +184,42 @@ def _compare(
                 rows.extend(table.matrix[is_scored][: SAMPLE_ROWS - len(rows)])
         if not any(map(len, parts)):
             raise InputError(f"the {kind} set has no sequence to score; check its file")
+        notes += job.notes
         if work.strand == "auto":
             # Reading each class in its own way would give the model a hint of the label.
-            is_unstranded = any(note.decision == "both" for note in table.notes)
-            work = replace(work, strand="both" if is_unstranded else "forward")
+            share = on_both / (sum(map(len, parts)) + unscored)
+            notes.append(_reading_of_the_other_set(share))
+            work = replace(work, strand="both" if share > 0.5 else "forward")
         probabilities.append(np.concatenate(parts))
         samples.append(rows)
     sample = FeatureSample(names, np.array(samples[0] + samples[1]), labels_of(*samples))
-    return Evaluation(
+    found = Evaluation(
         labels_of(*probabilities),
         np.concatenate(probabilities),
         model.header["threshold"] if work.threshold is None else work.threshold,
         model.name,
         unscored,
         sample if work.with_features else None,
+        notes,
     )
+    if found.auc < 0.5:
+        notes.append(Note.warning(model.name, "it does worse than chance; are the sets swapped?"))
+    for note in notes:
+        if note.is_warning:
+            warn(note)
+    return found
+
+
+def _reading_of_the_other_set(share_on_both: float) -> Note:
+    name = "the non-coding set"
+    strand, how = ("both", "on both strands") if share_on_both > 0.5 else ("forward", "forward")
+    if _MIXED < share_on_both < 1 - _MIXED:
+        return Note.warning(
+            name,
+            f"{share_on_both:.0%} of the coding set is not oriented, and this set is read {how}; "
+            "evaluate oriented and unstranded files apart, or pass --strand",
+        )
+    return Note(name, strand, f"it is read {how}, like the coding set")
 
 
 def labels_of(coding: Any, noncoding: Any) -> NDArray[np.bool_]:

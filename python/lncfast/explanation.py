@@ -48,7 +48,7 @@ class Explanation:
         self.call: dict[str, Any] = {name: table[name].tolist()[0] for name in names}
         """The row of `predict`, without `id`."""
         self.is_reverse: bool = self.call["strand"] == "-"
-        self._reads_both = "both" in (work.strand, *(note.decision for note in table.notes))
+        self._reads_both = dict(table.pieces[0].counts)["both_strands"] > 0
         self._structure: str | None = None
 
     @cached_property

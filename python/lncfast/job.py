@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
+from itertools import chain, islice
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lncfast import _core
+from lncfast.annotation import Annotation
 from lncfast.errors import UsageError
+from lncfast.notes import Note, warn
 from lncfast.sources import Source, Sources
-from lncfast.table import Note, Table
+from lncfast.table import Table
 
 TABLE = "table"
 MOST_THREADS = 1024
+_ESCAPES = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
 Progress: TypeAlias = Callable[[int, int | None], object]
 """Told the bytes read so far, and the bytes in all where that is known."""
 ELSEWHERE: ContextVar[Callable[..., Iterator[Any]] | None] = ContextVar("elsewhere", default=None)
@@ -28,9 +33,10 @@ class Work:
         """The core's task."""
         raise NotImplementedError
 
-    def after(self, decision: str) -> Work:
-        """The work for the rest of an input whose head led to `decision`."""
-        return self
+    @property
+    def has_own_columns(self) -> bool:
+        """False for a table in another tool's layout, to which nothing may be added."""
+        return True
 
     def header(self, columns: list[str]) -> list[str]:
         """The fields of the first line of the table's file."""
@@ -65,16 +71,34 @@ class Job:
         *,
         progress: Progress | None = None,
         chunk_bytes: int | None = None,
+        warns: bool = True,
+        names_inputs: bool = True,
     ) -> None:
         if threads is not None and not 1 <= threads <= MOST_THREADS:
             raise UsageError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
         self.sources = Sources.of(source)
         self.work = work
         self.task = work.task()
+        names_inputs = names_inputs and work.has_own_columns
+        self.input_names = _input_names(self.sources) if names_inputs else []
+        """The values of the table's last column, which it has only with several inputs."""
+        if self.input_names:
+            self.task = self.task.with_input_column(self.input_names)
         self.threads = threads
         self.progress = progress
         self.chunk_bytes = chunk_bytes
+        self.warns = warns
         self.notes: list[Note] = []
+        self._last_note_is_provisional = False
+
+    def add_note(self, note: Note, is_provisional: bool = False) -> None:
+        """Keeps a note, and raises a warning through `warnings`."""
+        if self._last_note_is_provisional:
+            self.notes.pop()
+        self.notes.append(note)
+        self._last_note_is_provisional = is_provisional
+        if note.is_warning and self.warns:
+            warn(note)
 
     def pieces(
         self, *, as_text: bool = False, as_columns: bool = True, gzipped: Sequence[str] = ()
@@ -84,18 +108,20 @@ class Job:
             yield from elsewhere(self, as_text, as_columns, gzipped)
             return
         total = self.sources.size() if self.progress else None
-        for inputs in self.sources.inputs():
-            task = self.work.after(self.notes[0].decision).task() if self.notes else self.task
-            run = _core.Run(
-                inputs, task, self.threads, self.chunk_bytes, as_text, as_columns, gzipped
-            )
-            for piece in run:
-                if note := piece.note:
-                    self.notes.append(Note(*note))
-                    continue
-                if self.progress:
-                    self.progress(run.bytes_read, total)
-                yield piece
+        slices = self.sources.inputs()
+        inputs, second = next(slices, []), list(islice(slices, 1))
+        more = chain.from_iterable(chain(second, slices)) if second else None
+        run = _core.Run(
+            inputs, self.task, self.threads, self.chunk_bytes, as_text, as_columns, gzipped, more
+        )
+        for piece in run:
+            for note, is_provisional in piece.notes:
+                self.add_note(Note(*note), is_provisional)
+            if piece.is_empty:
+                continue
+            if self.progress:
+                self.progress(run.bytes_read, total)
+            yield piece
 
     def table(self) -> Table:
         """All rows."""
@@ -126,3 +152,10 @@ class Job:
                 observe(Table(self.task, [piece], self.notes))
             piece = next(pieces, None)
         return Summary(counts, self.notes, time.perf_counter() - started)
+
+
+def _input_names(sources: Sources) -> list[str]:
+    if len(sources.paths) < 2 or isinstance(sources, Annotation):
+        return []
+    names = (os.fsencode(path).decode(errors="backslashreplace") for path in sources.paths)
+    return [name.translate(_ESCAPES) for name in names]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from lncfast import _core
@@ -30,7 +30,7 @@ class PredictOptions(TypedDict, total=False):
     model: ModelLike
     """A shipped model's name, a model file, or a loaded model."""
     strand: Strand
-    """`auto` decides from the head of each input, or trusts an annotation's strands."""
+    """`auto` follows the orientation of each input, or trusts an annotation's strands."""
     threshold: float | None
     """The least probability that is called coding; by default, the model's."""
     genetic_code: int | None
@@ -108,8 +108,9 @@ class Prediction(Work):
             model, self.strand, self.threshold, self.code, self.with_features, self
         )
 
-    def after(self, decision: str) -> Work:
-        return replace(self, strand=decision)
+    @property
+    def has_own_columns(self) -> bool:
+        return self.format == "lncfast"
 
     def header(self, columns: list[str]) -> list[str]:
         # R takes the column that has no name for the rows' names.
@@ -171,7 +172,7 @@ def write_predictions(
     output: StrPath | None = None,
     *,
     lncrna: StrPath | None = None,
-    coding: StrPath | None = None,
+    mrna: StrPath | None = None,
     cds: StrPath | None = None,
     proteins: StrPath | None = None,
     gtf: StrPath | None = None,
@@ -185,13 +186,13 @@ def write_predictions(
 ) -> Summary:
     """Like `predict`, into files: this is `lncfast predict`.
 
-    `output` gets the table. `lncrna` gets the non-coding records of `min_length` or more, `coding`
+    `output` gets the table. `lncrna` gets the non-coding records of `min_length` or more, `mrna`
     the coding ones, `cds` their ORFs and `proteins` the translations, all as FASTA. With an
     annotation, a lncRNA also needs `min_exons` and a gene with no coding isoform, and `gtf` gets
     the transcripts with their calls. `summary` gets the counts and settings, as JSON for MultiQC.
     `report` gets an HTML page of counts and plots.
     """
-    files = {"lncrna": lncrna, "coding": coding, "cds": cds, "proteins": proteins, "gtf": gtf}
+    files = {"lncrna": lncrna, "mrna": mrna, "cds": cds, "proteins": proteins, "gtf": gtf}
     checks: dict[str, Sink] = {"ids": _UniqueIds()} if options.get("format") == "cpat" else {}
     if report is not None:
         from lncfast.reports.runs import PredictionReport

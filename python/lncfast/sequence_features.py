@@ -69,9 +69,9 @@ def _write_arrays(job: Job, output: Output) -> Summary:
     import numpy as np
 
     started, table = time.perf_counter(), job.table()
-    arrays = {**table, "id": table["id"].astype(str)}
+    arrays = {name: a.astype(str) if a.dtype == object else a for name, a in dict(table).items()}
     with output.as_file() as file:
-        np.savez(file, allow_pickle=False, **arrays)
+        np.savez(file, **arrays)  # type: ignore[arg-type]
     return Summary(Counter(records=len(table)), [], time.perf_counter() - started)
 
 

@@ -37,6 +37,7 @@ def summary_json(
         "Other non-coding": counts["noncoding"] - counts["lncrna"],
         "Unscored": counts["unscored"],
     }
+    warnings = [str(note) for note in summary.notes if note.is_warning]
     content = {
         "version": __version__,
         "model": {"name": model.name, "method": model.method},
@@ -45,11 +46,14 @@ def summary_json(
             **settings,
             "threshold": model.header["threshold"] if threshold is None else float(threshold),
         },
-        "notes": [f"{note.input}: {note.message}" for note in summary.notes],
+        "notes": [str(note) for note in summary.notes if not note.is_warning],
+        "warnings": warnings,
         "counts": counts,
         "id": "lncfast",
         "section_name": "lncfast",
-        "description": "Transcripts by coding potential.",
+        "description": " ".join(
+            ["Transcripts by coding potential.", *(f"Warning: {_as_text(w)}." for w in warnings)]
+        ),
         "plot_type": "bargraph",
         "pconfig": {"id": "lncfast_calls", "title": "lncfast: calls", "ylab": "Transcripts"},
         "data": {_sample_name([path, *inputs[:1]]): bars},
@@ -61,3 +65,8 @@ def _sample_name(paths: Sequence[StrPath]) -> str:
     """The first name that says something. MultiQC keeps only one sample of each name."""
     names = (re.sub(_NOT_OF_A_SAMPLE, "", Path(path).name).strip("._-") for path in paths)
     return next(filter(None, names), "transcripts")
+
+
+def _as_text(words: str) -> str:
+    """MultiQC reads a description as Markdown and HTML, but shows character references as text."""
+    return re.sub(r"[^\w ,.:;-]|_", lambda found: f"&#{ord(found[0])};", words)

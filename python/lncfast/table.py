@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from lncfast import _core
+from lncfast.notes import Note
 
 if TYPE_CHECKING:
     import pandas
     from numpy.typing import NDArray
-
-
-class Note(NamedTuple):
-    """What was decided about one input, such as the strands to read, and why."""
-
-    input: str
-    decision: str
-    message: str
 
 
 class Table:
@@ -71,8 +64,8 @@ class Table:
 
     @property
     def matrix(self) -> NDArray[Any]:
-        """The feature columns, which come last, as one 2-D array."""
-        block = self._block(max(index for index, _ in self._layout().values()))
+        """The feature columns as one 2-D array."""
+        block = self._block(max(at for name, (at, _) in self._layout().items() if name != "input"))
         if block.ndim != 2:
             raise AttributeError("matrix")
         return block

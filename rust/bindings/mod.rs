@@ -6,9 +6,11 @@ mod composition;
 mod explain;
 mod inputs;
 mod models;
+mod orientation;
 mod run;
 mod sequences;
 mod structure;
+mod supply;
 mod tasks;
 mod universal;
 
@@ -42,6 +44,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     explain::register(module)?;
     inputs::register(module)?;
     models::register(module)?;
+    orientation::register(module)?;
     run::register(module)?;
     sequences::register(module)?;
     structure::register(module)?;

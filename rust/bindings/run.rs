@@ -4,9 +4,10 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyIterator};
 
 use super::inputs::Input;
+use super::supply::Supply;
 use super::tasks::Task;
 use crate::error::Error;
 use crate::output::{self, Delivery};
@@ -14,10 +15,18 @@ use crate::pipeline::{self, Poll, Sharing};
 
 /// How long Ctrl-C may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
+/// How long the workers may lack records that this thread has yet to fetch.
+const WHILE_SUPPLYING: Duration = Duration::from_millis(1);
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Run>()?;
     module.add_class::<Piece>()
+}
+
+pub type NoteFields = (String, &'static str, String);
+
+pub fn fields(note: &output::Note) -> NoteFields {
+    (note.input.clone(), note.decision, note.message.clone())
 }
 
 #[pyclass(frozen, module = "lncfast._core")]
@@ -35,10 +44,18 @@ impl Piece {
         self.0.counts.clone()
     }
 
+    /// Whether it has nothing but notes.
     #[getter]
-    fn note(&self) -> Option<(&str, &str, &str)> {
-        let note = self.0.note.as_ref()?;
-        Some((&note.input, note.decision, &note.message))
+    fn is_empty(&self) -> bool {
+        self.0.counts.is_empty()
+    }
+
+    #[getter]
+    fn notes(&self) -> Vec<(NoteFields, bool)> {
+        let notes = self.0.notes.iter();
+        notes
+            .map(|note| (fields(note), note.is_provisional))
+            .collect()
     }
 
     #[getter]
@@ -51,11 +68,18 @@ impl Piece {
 }
 
 #[pyclass(frozen, module = "lncfast._core")]
-struct Run(Mutex<pipeline::Run>);
+struct Run {
+    run: Mutex<pipeline::Run>,
+    supply: Option<Mutex<Supply>>,
+}
 
 impl Run {
-    fn locked<T: Send>(&self, py: Python<'_>, work: fn(&mut pipeline::Run) -> T) -> PyResult<T> {
-        let outcome = py.detach(|| self.0.lock().ok().map(|mut run| work(&mut run)));
+    fn locked<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut pipeline::Run) -> T + Send,
+    ) -> PyResult<T> {
+        let outcome = py.detach(|| self.run.lock().ok().map(|mut run| work(&mut run)));
         Ok(outcome.ok_or_else(|| Error::Internal("the run has failed".into()))?)
     }
 }
@@ -63,7 +87,8 @@ impl Run {
 #[pymethods]
 impl Run {
     #[new]
-    #[pyo3(signature = (inputs, task, threads, chunk_bytes, as_text, as_columns, gzipped))]
+    #[pyo3(signature = (inputs, task, threads, chunk_bytes, as_text, as_columns, gzipped, more = None))]
+    #[expect(clippy::too_many_arguments)]
     fn new(
         inputs: Vec<Bound<'_, Input>>,
         task: &Bound<'_, Task>,
@@ -72,9 +97,12 @@ impl Run {
         as_text: bool,
         as_columns: bool,
         gzipped: Vec<String>,
+        more: Option<Py<PyIterator>>,
     ) -> PyResult<Self> {
         let inputs = inputs.iter().map(|input| input.get().take());
-        let (inputs, work) = (inputs.collect::<PyResult<_>>()?, task.get().0.clone());
+        let (mut inputs, work): (Vec<_>, _) =
+            (inputs.collect::<PyResult<_>>()?, task.get().0.clone());
+        let supply = more.and_then(|more| Supply::continuing(&mut inputs, more));
         let delivery = Delivery {
             as_text,
             as_columns,
@@ -87,7 +115,10 @@ impl Run {
         let run = task
             .py()
             .detach(|| pipeline::Run::start(inputs, work, delivery, sharing))?;
-        Ok(Self(Mutex::new(run)))
+        Ok(Self {
+            run: Mutex::new(run),
+            supply: supply.map(Mutex::new),
+        })
     }
 
     #[getter]
@@ -102,7 +133,13 @@ impl Run {
     fn __next__(&self, py: Python<'_>) -> PyResult<Option<Piece>> {
         loop {
             py.check_signals()?;
-            match self.locked(py, |run| run.poll(PATIENCE))?? {
+            let mut patience = PATIENCE;
+            if let Some(Ok(mut supply)) = self.supply.as_ref().map(Mutex::try_lock)
+                && supply.top_up(py)?
+            {
+                patience = WHILE_SUPPLYING;
+            }
+            match self.locked(py, |run| run.poll(patience))?? {
                 Poll::Ready(piece) => return Ok(Some(Piece(piece))),
                 Poll::Done => return Ok(None),
                 Poll::Waiting => {}

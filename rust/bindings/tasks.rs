@@ -11,10 +11,11 @@ use super::models::{CodingModel, ModelFile};
 use crate::features::paper::PaperFeatureTask;
 
 use crate::orf::scan::PairScores;
+use crate::orientation::Strands;
 use crate::output::RecordTask;
 use crate::pipeline;
 use crate::predict::training::{CandidateTask, PairCountTask};
-use crate::predict::{Extras, Peer, PredictTask, Predictor, Strands, Stream};
+use crate::predict::{Extras, Peer, PredictTask, Predictor, Stream};
 use crate::sequence::{Batch, GeneticCode};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -45,6 +46,26 @@ impl Task {
     #[getter]
     fn chunk_bytes(&self) -> usize {
         self.0.chunk_bytes()
+    }
+
+    fn with_input_column(&self, names: Vec<String>) -> Self {
+        let task = self.0.clone();
+        Self::new(pipeline::WithInputColumn { task, names })
+    }
+
+    /// The task that streams this one's votes, if it follows its inputs' orientation.
+    fn voting(&self) -> Option<Self> {
+        (self.0.tracker()).map(|_| Self::new(pipeline::Voting(self.0.clone())))
+    }
+
+    /// This task, reading its records as a `Tracker` has decided.
+    fn told(&self, runs: Vec<(String, usize)>) -> PyResult<Self> {
+        let run = |(name, count): (String, usize)| {
+            Ok((Strands::named(&name)?.unwrap_or(Strands::Both), count))
+        };
+        let runs = runs.into_iter().map(run).collect::<PyResult<_>>()?;
+        let task = self.0.clone();
+        Ok(Self::new(pipeline::Told { task, runs }))
     }
 
     /// The piece for no record, which gives an empty table its columns' types.

@@ -149,6 +149,11 @@ impl Scan {
     /// Lists the loaded strand's ORFs and scores it, but for what follows a decisive start.
     pub fn survey(&mut self, level: Level, scores: &PairScores) {
         self.frames.find(level, &self.bases);
+        self.score_around_orfs(level, scores);
+    }
+
+    /// The second half of [`Self::survey`], for a strand whose ORFs are listed.
+    pub fn score_around_orfs(&mut self, level: Level, scores: &PairScores) {
         let longest = self.frames.longest_from_start();
         let enough = match longest.length() >= DECISIVE_ORF {
             true => longest.start as usize + SCORED_OF_DECISIVE,

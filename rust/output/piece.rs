@@ -2,23 +2,12 @@
 
 use std::io::Read;
 
-use super::{Column, Table};
+use super::{Column, Note, Table};
 
 /// The name of the stream that holds the table as text.
 pub const TABLE_STREAM: &str = "table";
 /// A low level, so that compressing does not outweigh the work.
 const GZIP_LEVEL: u32 = 2;
-
-/// What a task decided about one input, and why.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Note {
-    /// The input's name.
-    pub input: String,
-    /// The decision, as a word that a task can be given to make the same one.
-    pub decision: &'static str,
-    /// A sentence for the user.
-    pub message: String,
-}
 
 /// The results for some consecutive records.
 #[derive(Debug, Default)]
@@ -29,8 +18,8 @@ pub struct Piece {
     pub streams: Vec<(&'static str, Vec<u8>)>,
     /// Numbers that the caller adds up for a summary.
     pub counts: Vec<(&'static str, usize)>,
-    /// Set on a piece without records that comes before an input's first.
-    pub note: Option<Note>,
+    /// What the user should know of the input.
+    pub notes: Vec<Note>,
 }
 
 impl Piece {
@@ -42,10 +31,10 @@ impl Piece {
         }
     }
 
-    /// A piece that only tells of a decision.
-    pub fn noting(note: Note) -> Self {
+    /// A piece that has notes and no table.
+    pub fn noting(notes: Vec<Note>) -> Self {
         Self {
-            note: Some(note),
+            notes,
             ..Self::default()
         }
     }

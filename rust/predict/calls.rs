@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::strand::is_clear;
-use super::{Model, Reader, Strands};
-use crate::orf::{LocatedOrf, Reading, has_open_blocks};
+use super::{Model, Reader};
+use crate::orf::{LocatedOrf, Reading};
+use crate::orientation::{CodingOrf, Strands, Vote};
 use crate::sequence::{GeneticCode, Record};
 
-/// In an oriented input, the other strand is scored only if this many blocks of 64 lack a stop.
-const LONG_ORF_BLOCKS: u32 = 7;
+/// From this probability, the other strand clearly codes even without a long ORF.
+const CLEARLY_CODING: f32 = 0.9;
 
 /// The verdict on a record.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,6 +37,8 @@ pub struct Call {
     pub confident: bool,
     /// Whether the other strand, which was not to be reported, looks coding.
     pub codes_in_reverse: bool,
+    /// Whether it clearly does, in an input that is not shown to be oriented.
+    pub may_be_reversed_mrna: bool,
     /// Whether the reverse strand is the one reported.
     pub reverse: bool,
     /// The likeliest ORF of that strand.
@@ -49,6 +51,7 @@ impl Call {
         probability: f32::NAN,
         confident: false,
         codes_in_reverse: false,
+        may_be_reversed_mrna: false,
         reverse: false,
         orf: None,
     };
@@ -70,10 +73,20 @@ pub struct Predictor {
     pub code: GeneticCode,
 }
 
+#[derive(Clone)]
 struct Scored {
     probability: f32,
     orf: Option<LocatedOrf>,
     orf_score: f32,
+    coding_orf: Option<CodingOrf>,
+}
+
+/// What has been found of a batch's records so far. An unscorable record has no strand scored.
+pub struct Scores {
+    forward: Vec<Option<Scored>>,
+    reverse: Vec<Option<Scored>>,
+    /// One for each record, unless no record's reading depends on them.
+    pub votes: Vec<Vote>,
 }
 
 impl Predictor {
@@ -82,79 +95,186 @@ impl Predictor {
         Reader::new(&self.model.finder, &self.code)
     }
 
-    /// A call for each record, reading the one at an index as `strands` says.
-    pub fn call(&self, records: &[Record], strands: impl Fn(usize) -> Strands) -> Vec<Call> {
+    /// Scores the forward strands, and those reverse ones that the `expected` reading needs.
+    pub fn survey(&self, records: &[Record], expected: Option<Strands>, vote: bool) -> Scores {
         let mut reader = self.reader();
-        let mut calls = vec![Call::UNSCORED; records.len()];
-        let forward = |index: usize| Reading::forward(records[index].letters);
-
-        let mut indices: Vec<usize> = (0..records.len()).collect();
-        indices.retain(|&index| records[index].is_scorable());
-        let mut orf_scores = vec![0.0; records.len()];
-        let readings: Vec<_> = indices.iter().map(|&index| forward(index)).collect();
-        for (&index, scored) in indices.iter().zip(self.score(&mut reader, &readings)) {
-            orf_scores[index] = scored.orf_score;
-            calls[index] = self.judge(scored.probability, false, scored.orf);
+        let mut scores = Scores {
+            forward: vec![None; records.len()],
+            reverse: vec![None; records.len()],
+            votes: Vec::new(),
+        };
+        let is_scorable = |index: usize| records[index].is_scorable();
+        self.score(
+            &mut reader,
+            records,
+            false,
+            is_scorable,
+            &mut scores.forward,
+        );
+        if let Some(expected) = expected {
+            // A strand that is scored anyway need not be searched for its vote as well.
+            self.score_reverse(&mut reader, records, &mut scores, |_| expected);
         }
-
-        indices.retain(|&index| match (strands(index), calls[index].label) {
-            (Strands::Both, _) => true,
-            (Strands::Forward, _) | (_, Label::Coding) => false,
-            (Strands::Oriented, _) => {
-                calls[index].doubt(has_long_coding_orf(&mut reader, forward(index).flipped()));
-                false
-            }
-            (Strands::Unproven | Strands::Auto, _) => true,
-        });
-        let readings: Vec<_> = indices
-            .iter()
-            .map(|&index| forward(index).flipped())
-            .collect();
-        for (&index, other) in indices.iter().zip(self.score(&mut reader, &readings)) {
-            let call = &mut calls[index];
-            if strands(index) != Strands::Both {
-                call.doubt(other.probability >= self.model.threshold);
-                continue;
-            }
-            // The back of a CDS often looks coding too, and then the better ORF decides.
-            let likelier = rounded(other.probability).max(call.probability);
-            let both_code =
-                rounded(other.probability).min(call.probability) >= self.model.threshold;
-            let reverse = match both_code || rounded(other.probability) == call.probability {
-                true => other.orf_score > orf_scores[index],
-                false => other.probability > call.probability,
-            };
-            let weighed = likelier * self.model.both_strands_odds;
-            let orf = if reverse { other.orf } else { call.orf.take() };
-            *call = self.judge(weighed / (weighed + 1.0 - likelier), reverse, orf);
+        if vote {
+            let vote = |index| self.vote(&mut reader, records[index], &scores, index);
+            scores.votes = (0..records.len()).map(vote).collect();
         }
-        calls
+        scores
     }
 
+    /// A call for each record, where all are read in one way.
+    pub fn call_all(&self, records: &[Record], strands: Strands) -> Vec<Call> {
+        self.call(records, self.survey(records, Some(strands), true), |_| {
+            strands
+        })
+    }
+
+    /// A call for each surveyed record, reading the one at an index as `strands` says.
+    pub fn call(
+        &self,
+        records: &[Record],
+        mut scores: Scores,
+        strands: impl Fn(usize) -> Strands,
+    ) -> Vec<Call> {
+        self.score_reverse(&mut self.reader(), records, &mut scores, &strands);
+        let both = scores.forward.into_iter().zip(scores.reverse);
+        let call = |(index, (forward, reverse)): (usize, (Option<Scored>, _))| {
+            let votes_reverse = scores
+                .votes
+                .get(index)
+                .is_some_and(|vote| vote.is_reverse());
+            forward.map_or(Call::UNSCORED, |forward| {
+                self.settle(forward, reverse, strands(index), votes_reverse)
+            })
+        };
+        both.enumerate().map(call).collect()
+    }
+
+    fn vote(&self, reader: &mut Reader, record: Record, scores: &Scores, index: usize) -> Vote {
+        let forward = scores.forward[index]
+            .as_ref()
+            .and_then(|own| own.coding_orf);
+        let reverse = match &scores.reverse[index] {
+            Some(reverse) => reverse.coding_orf,
+            None if CodingOrf::settles(forward) || !record.is_scorable() => None,
+            None => {
+                let reading = Reading::forward(record.letters).flipped();
+                CodingOrf::find(
+                    reader.level,
+                    &mut reader.scan,
+                    reading,
+                    reader.finder,
+                    &self.code,
+                )
+            }
+        };
+        Vote::new(record.letters.len(), forward, reverse)
+    }
+
+    /// Whether the call of a record that is read as `strands` depends on its reverse strand.
+    fn needs_reverse(&self, forward: &Scored, strands: Strands) -> bool {
+        let is_coding = rounded(forward.probability) >= self.threshold;
+        match strands {
+            Strands::Forward | Strands::Oriented => false,
+            Strands::Unproven => !is_coding,
+            Strands::Undecided => !is_coding || !CodingOrf::settles(forward.coding_orf),
+            Strands::Both => true,
+        }
+    }
+
+    fn score_reverse(
+        &self,
+        reader: &mut Reader,
+        records: &[Record],
+        scores: &mut Scores,
+        strands: impl Fn(usize) -> Strands,
+    ) {
+        let is_needed = |index: usize| {
+            let forward = scores.forward[index].as_ref();
+            forward.is_some_and(|forward| self.needs_reverse(forward, strands(index)))
+        };
+        self.score(reader, records, true, is_needed, &mut scores.reverse);
+    }
+
+    /// Fills those of `scores` that are wanted and still empty.
     fn score(
         &self,
         reader: &mut Reader,
-        readings: &[Reading],
-    ) -> impl Iterator<Item = Scored> + use<> {
-        let (mut rows, mut orfs) = (Vec::new(), Vec::with_capacity(readings.len()));
-        for &reading in readings {
-            reader.read(reading);
-            let trimmed = reader.scan.trimmed;
-            let orf =
-                reader.choices[0].map(|c| LocatedOrf::new(c.orf, trimmed, reading, &self.code));
-            orfs.push((
-                orf,
-                reader.choices[0].map_or(f32::MIN, |choice| choice.score),
-            ));
-            self.model.method.note(reader, reading, &mut rows);
+        records: &[Record],
+        reverse: bool,
+        is_wanted: impl Fn(usize) -> bool,
+        scores: &mut [Option<Scored>],
+    ) {
+        let mut indices: Vec<usize> = (0..records.len()).collect();
+        indices.retain(|&index| scores[index].is_none() && is_wanted(index));
+        if indices.is_empty() {
+            return;
         }
-        let probabilities = self.model.method.probabilities(reader, readings, &rows);
-        let scored = |(probability, (orf, orf_score))| Scored {
-            probability,
-            orf,
-            orf_score,
+        let (mut rows, mut readings) = (Vec::new(), Vec::with_capacity(indices.len()));
+        for &index in &indices {
+            let letters = records[index].letters;
+            let reading = Reading { letters, reverse };
+            reader.read(reading);
+            let (scan, best) = (&reader.scan, reader.choices[0]);
+            scores[index] = Some(Scored {
+                probability: f32::NAN,
+                orf: best.map(|best| LocatedOrf::new(best.orf, scan.trimmed, reading, &self.code)),
+                orf_score: best.map_or(f32::MIN, |best| best.score),
+                coding_orf: best.and_then(|best| CodingOrf::of(scan, best.orf)),
+            });
+            self.model.method.note(reader, reading, &mut rows);
+            readings.push(reading);
+        }
+        let probabilities = self.model.method.probabilities(reader, &readings, &rows);
+        for (index, probability) in indices.into_iter().zip(probabilities) {
+            if let Some(scored) = &mut scores[index] {
+                scored.probability = probability;
+            }
+        }
+    }
+
+    fn settle(
+        &self,
+        forward: Scored,
+        reverse: Option<Scored>,
+        strands: Strands,
+        votes_reverse: bool,
+    ) -> Call {
+        let reverse = reverse.filter(|_| self.needs_reverse(&forward, strands));
+        let probability = reverse.as_ref().map_or(0.0, |reverse| reverse.probability);
+        let looks_coding = reverse.is_some() && probability >= self.model.threshold;
+        let clearly_codes = looks_coding && (votes_reverse || probability >= CLEARLY_CODING);
+        let mut call = match reverse {
+            Some(reverse)
+                if strands == Strands::Both || (strands == Strands::Undecided && clearly_codes) =>
+            {
+                self.likelier(forward, reverse)
+            }
+            _ => self.judge(forward.probability, false, forward.orf),
         };
-        probabilities.into_iter().zip(orfs).map(scored)
+        if call.label == Label::Noncoding {
+            match strands {
+                Strands::Forward | Strands::Both => {}
+                Strands::Oriented => call.doubt(votes_reverse),
+                Strands::Unproven | Strands::Undecided => call.doubt(looks_coding),
+            }
+            call.may_be_reversed_mrna = clearly_codes && strands != Strands::Both;
+        }
+        call
+    }
+
+    /// The call of a record that is read on both strands.
+    fn likelier(&self, forward: Scored, reverse: Scored) -> Call {
+        let [ahead, back] = [forward.probability, reverse.probability].map(rounded);
+        // The back of a CDS often looks coding too, and then the better ORF decides.
+        let is_reverse = match ahead.min(back) >= self.model.threshold || ahead == back {
+            true => reverse.orf_score > forward.orf_score,
+            false => back > ahead,
+        };
+        let likelier = ahead.max(back);
+        let weighed = likelier * self.model.both_strands_odds;
+        let orf = if is_reverse { reverse.orf } else { forward.orf };
+        self.judge(weighed / (weighed + 1.0 - likelier), is_reverse, orf)
     }
 
     fn judge(&self, probability: f32, reverse: bool, orf: Option<LocatedOrf>) -> Call {
@@ -168,6 +288,7 @@ impl Predictor {
             probability,
             confident,
             codes_in_reverse: false,
+            may_be_reversed_mrna: false,
             reverse,
             orf,
         }
@@ -177,12 +298,4 @@ impl Predictor {
 /// To the decimals that are printed, so that a label never contradicts its row.
 fn rounded(probability: f32) -> f32 {
     (f64::from((f64::from(probability.clamp(0.0, 1.0)) * 1e6 + 0.5) as i32) / 1e6) as f32
-}
-
-fn has_long_coding_orf(reader: &mut Reader, reading: Reading) -> bool {
-    reading.letters.len() >= 64 * LONG_ORF_BLOCKS as usize && {
-        reader.scan.load(reader.level, reading, reader.code);
-        has_open_blocks(reader.level, &reader.scan.bases, LONG_ORF_BLOCKS)
-            && is_clear(reader.evidence(reading), 0.0)
-    }
 }

@@ -15,7 +15,7 @@ pub enum Stream {
     /// The long non-coding transcripts.
     Lncrna,
     /// The coding transcripts.
-    Coding,
+    Mrna,
     /// Their ORFs.
     Cds,
     /// Their proteins.
@@ -30,7 +30,7 @@ pub enum Stream {
 
 const STREAMS: [(Stream, &str); 7] = [
     (Stream::Lncrna, "lncrna"),
-    (Stream::Coding, "coding"),
+    (Stream::Mrna, "mrna"),
     (Stream::Cds, "cds"),
     (Stream::Proteins, "proteins"),
     (Stream::Gtf, "gtf"),
@@ -99,6 +99,7 @@ impl<'a> Findings<'a> {
         let gene_labels = genes::labels(transcripts, calls);
         let is_lncrna = |index: usize| {
             calls[index].label == Label::Noncoding
+                && !calls[index].may_be_reversed_mrna
                 && records[index].letters.len() >= extras.min_length
                 && transcripts.get(index).is_none_or(|transcript| {
                     gene_labels[index] == Label::Noncoding
@@ -149,6 +150,10 @@ impl<'a> Findings<'a> {
         }
         piece.count("low_confidence", calls(&|call| !call.confident));
         piece.count("codes_in_reverse", calls(&|call| call.codes_in_reverse));
+        piece.count(
+            "may_be_reversed_mrna",
+            calls(&|call| call.may_be_reversed_mrna),
+        );
         let lncrnas = (0..self.records.len()).filter(|&index| self.is_lncrna[index]);
         piece.count("lncrna", lncrnas.clone().count());
         if self.loci.is_some() {
@@ -175,7 +180,7 @@ impl<'a> Findings<'a> {
         let is_coding = |index: usize| self.calls[index].label == Label::Coding;
         match stream {
             Stream::Lncrna => sequences::transcripts(self.records, |index| self.is_lncrna[index]),
-            Stream::Coding => sequences::transcripts(self.records, is_coding),
+            Stream::Mrna => sequences::transcripts(self.records, is_coding),
             Stream::Cds => sequences::orfs(self.records, self.calls, None),
             Stream::Proteins => sequences::orfs(self.records, self.calls, Some(code)),
             Stream::Gtf => self.loci.map_or(Vec::new(), |loci| gtf::write(self, loci)),

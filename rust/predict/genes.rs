@@ -4,30 +4,10 @@ use std::sync::Arc;
 
 use super::{Call, Label};
 use crate::annotation::{CodingGenes, Placement, Position, Strand, Transcript};
-use crate::output::{Column, Note};
-use crate::pipeline::Head;
+use crate::output::Column;
 
 pub const GENE_COLUMNS: [&str; 3] = ["gene_id", "exons", "gene_label"];
 pub const POSITION_COLUMNS: [&str; 3] = ["position", "nearest_gene", "distance"];
-
-/// What a user should know of the annotation that `head` begins, if anything.
-pub fn remarks(head: &mut Head, trusts_strands: bool) -> Option<Note> {
-    let mut remarks = Vec::new();
-    head.read(|batch| {
-        remarks.extend(
-            batch
-                .loci
-                .iter()
-                .flat_map(|loci| loci.remarks(trusts_strands)),
-        );
-        false
-    });
-    (!remarks.is_empty()).then(|| Note {
-        input: head.name.into(),
-        decision: "auto",
-        message: remarks.join("; "),
-    })
-}
 
 /// For each transcript, its gene's label: coding if any isoform is, unscored if all are.
 pub fn labels(transcripts: &[Transcript], mut calls: &[Call]) -> Vec<Label> {

@@ -11,14 +11,12 @@ mod model;
 mod peer_tables;
 mod rnacon;
 mod sequences;
-mod strand;
 mod task;
 pub mod training;
 pub mod universal;
 
-pub use calls::{Call, Label, Predictor};
+pub use calls::{Call, Label, Predictor, Scores};
 pub use extras::{Extras, Stream};
 pub use model::{Method, Model, Reader};
 pub use peer_tables::Peer;
-pub use strand::Strands;
 pub use task::PredictTask;

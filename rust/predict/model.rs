@@ -14,10 +14,6 @@ use crate::model_file::{ModelFile, damaged};
 use crate::orf::{Choice, Finder, Reading, Scan};
 use crate::sequence::GeneticCode;
 
-/// Non-coding sequence often has an ORF this long; each further so many bases add a nat.
-const CHANCE_ORF: u32 = 300;
-const BASES_PER_NAT: f32 = 25.0;
-
 /// Reads one strand after another, in buffers that it reuses.
 pub struct Reader<'a> {
     /// The vector instructions to use.
@@ -58,19 +54,6 @@ impl<'a> Reader<'a> {
     pub fn score(&mut self, reading: Reading) {
         self.scan.load(self.level, reading, self.code);
         self.scan.score(self.level, &self.finder.pairs, usize::MAX);
-    }
-
-    /// How clearly a strand codes, in nats: its best stretch, and a bonus for a long ORF.
-    pub fn evidence(&mut self, reading: Reading) -> f32 {
-        self.score(reading);
-        self.scan.frames.find(self.level, &self.scan.bases);
-        let beyond_chance = self
-            .scan
-            .frames
-            .longest()
-            .length()
-            .saturating_sub(CHANCE_ORF);
-        self.scan.stretches(self.level).shifting + beyond_chance as f32 / BASES_PER_NAT
     }
 
     /// Loads and scores a strand, and chooses its ORF.

@@ -4,12 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use super::extras::Findings;
 use super::genes::{self, GENE_COLUMNS, POSITION_COLUMNS};
-use super::{Call, Extras, Label, Peer, Predictor, Strands, strand};
+use super::{Call, Extras, Label, Peer, Predictor, Scores};
 use crate::annotation::Strand;
 use crate::error::Result;
 use crate::orf::{LocatedOrf, ORF_TYPES, Reading};
-use crate::output::{Column, Note, Piece, Table};
-use crate::pipeline::{Head, Task};
+use crate::orientation::{Strands, Tracker};
+use crate::output::{Column, Piece, Table};
+use crate::pipeline::{Survey, Task};
 use crate::sequence::{Batch, Record};
 
 const COLUMNS: [&str; 9] = [
@@ -31,8 +32,8 @@ const CLASS_COLUMNS: [&str; 3] = ["class", "class_probability", "best_class"];
 pub struct PredictTask {
     /// The model and its settings.
     pub predictor: Predictor,
-    /// The strands to read.
-    pub strands: Strands,
+    /// The strands to read, unless each input is to show that.
+    pub strands: Option<Strands>,
     /// Whether to append the model's features.
     pub with_features: bool,
     /// What is wanted beside the table.
@@ -40,15 +41,30 @@ pub struct PredictTask {
 }
 
 impl PredictTask {
-    /// Under `auto`, an annotation's strand is trusted where it gives one.
-    fn strands_of(&self, batch: &Batch, index: usize) -> Strands {
-        match &batch.loci {
-            Some(loci) if self.strands == Strands::Auto => match loci.transcripts()[index].strand {
-                Strand::Unknown => Strands::Both,
-                Strand::Plus | Strand::Minus => Strands::Forward,
-            },
-            _ => self.strands,
+    fn finish(&self, batch: &Batch, scores: Scores, strands: &[Strands]) -> Piece {
+        let records: Vec<Record> = batch.iter().collect();
+        let calls = self
+            .predictor
+            .call(&records, scores, |index| strands[index]);
+        let mut findings = Findings::new(&records, &calls, batch.loci.as_ref(), &self.extras);
+        let mut piece = Piece::default();
+        if let Some(classifier) = &self.extras.classifier {
+            let both_strands = |index: usize| strands[index] == Strands::Both;
+            piece.count("housekeeping", findings.classify(classifier, both_strands));
+            piece.count("named", classifier.count_named(&findings.namings));
         }
+        piece.table = match self.extras.peer {
+            Some(peer) => peer.tabulate(&records, &calls, &self.predictor),
+            None => self.tabulate(batch, &findings),
+        };
+        findings.count(&mut piece);
+        let both = strands.iter().filter(|&&own| own == Strands::Both);
+        piece.count("both_strands", both.count());
+        for &stream in &self.extras.streams {
+            let bytes = findings.write(stream, &self.predictor.code);
+            piece.streams.push((stream.name(), bytes));
+        }
+        piece
     }
 
     fn tabulate(&self, batch: &Batch, findings: &Findings) -> Table {
@@ -148,52 +164,49 @@ impl Task for PredictTask {
     }
 
     fn process(&self, batch: &Batch) -> Result<Piece> {
-        let records: Vec<Record> = batch.iter().collect();
-        let calls = self
-            .predictor
-            .call(&records, |index| self.strands_of(batch, index));
-        let mut findings = Findings::new(&records, &calls, batch.loci.as_ref(), &self.extras);
-        let mut piece = Piece::default();
-        if let Some(classifier) = &self.extras.classifier {
-            let both_strands = |index| self.strands_of(batch, index) == Strands::Both;
-            piece.count("housekeeping", findings.classify(classifier, both_strands));
-            piece.count("named", classifier.count_named(&findings.namings));
-        }
-        piece.table = match self.extras.peer {
-            Some(peer) => peer.tabulate(&records, &calls, &self.predictor),
-            None => self.tabulate(batch, &findings),
+        // Unless the user says otherwise, an annotation's strand is trusted where it gives one.
+        let annotated = |index: usize| {
+            let transcript = &batch.loci.as_ref()?.transcripts()[index];
+            (transcript.strand != Strand::Unknown).then_some(Strands::Forward)
         };
-        findings.count(&mut piece);
-        for &stream in &self.extras.streams {
-            let bytes = findings.write(stream, &self.predictor.code);
-            piece.streams.push((stream.name(), bytes));
-        }
-        Ok(piece)
+        let strands = |index| self.strands.or(annotated(index)).unwrap_or(Strands::Both);
+        let strands: Vec<Strands> = (0..batch.len()).map(strands).collect();
+        let vote = !matches!(self.strands, None | Some(Strands::Forward | Strands::Both));
+        let records: Vec<Record> = batch.iter().collect();
+        let scores = self.predictor.survey(&records, self.strands, vote);
+        Ok(self.finish(batch, scores, &strands))
     }
 
     fn chunk_bytes(&self) -> usize {
+        /// With more features than this, a row outweighs a short read even if it is not printed.
+        const NARROW: usize = 100;
+        let width = self.predictor.model.method.features().len();
         match self.extras.classifier {
             // Most bytes are coding or too long to fold, and the coding trees like a full batch.
             Some(_) => 4 * crate::classes::CHUNK_BYTES,
+            None if self.with_features || width > NARROW => {
+                crate::input::chunk_bytes_for_rows(width)
+            }
             None => crate::pipeline::CHUNK_BYTES,
         }
     }
 
-    fn adapt(&self, head: &mut Head) -> Option<(Arc<dyn Task>, Note)> {
-        if self.extras.with_genes {
-            let note = genes::remarks(head, self.strands == Strands::Auto)?;
-            return Some((Arc::new(self.clone()), note));
+    fn tracker(&self) -> Option<Tracker> {
+        (self.strands.is_none() && !self.extras.with_genes).then(Tracker::default)
+    }
+
+    fn survey(self: Arc<Self>, batch: &Batch, latest: Option<Strands>) -> Survey {
+        let records: Vec<Record> = batch.iter().collect();
+        let scores = self.predictor.survey(&records, latest, true);
+        Survey {
+            votes: scores.votes.clone(),
+            finish: Box::new(move |batch, strands| Ok(self.finish(batch, scores, strands))),
         }
-        if self.strands != Strands::Auto {
-            return None;
-        }
-        let (strands, note) = strand::survey(head, &self.predictor)?;
-        Some((
-            Arc::new(Self {
-                strands,
-                ..self.clone()
-            }),
-            note,
-        ))
+    }
+
+    fn remarks(&self, first: &Batch) -> Vec<String> {
+        let loci = first.loci.iter();
+        loci.flat_map(|loci| loci.remarks(self.strands.is_none()))
+            .collect()
     }
 }

@@ -38,6 +38,8 @@ pub struct Batch {
     /// Never shrinks, so that reusing it writes no zeros.
     letters: Vec<u8>,
     ends: Vec<Ends>,
+    /// Which of the run's inputs the records came from, counted from 0.
+    pub input: usize,
     /// Where the records lie, if they were spliced from a genome.
     pub loci: Option<crate::annotation::Loci>,
 }

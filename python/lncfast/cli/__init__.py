@@ -10,6 +10,7 @@ from importlib import import_module
 from types import FrameType
 
 from lncfast import LncfastError, UsageError, __version__
+from lncfast.cli.console import one_line_warnings
 from lncfast.cli.streams import checked_output, unchecked_messages
 
 COMMANDS = {
@@ -31,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A signal that the caller ignores, as nohup does, stays ignored.
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, _unwind)
-    with unchecked_messages():
+    with unchecked_messages(), one_line_warnings():
         try:
             with checked_output():
                 _run(sys.argv[1:] if arguments is None else arguments)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 import time
+import warnings
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from lncfast import Summary
+from lncfast import LncfastWarning, Summary
 from lncfast.job import Progress
 
 _SECONDS_BEFORE_A_BAR = 0.5
@@ -20,10 +21,21 @@ def say(options: Namespace, message: str) -> None:
         print(f"lncfast: {message}", file=sys.stderr)
 
 
+@contextmanager
+def one_line_warnings() -> Iterator[None]:
+    """Prints every warning of ours as it comes, whatever `--quiet` or Python's filters say."""
+    with warnings.catch_warnings(action="always", category=LncfastWarning):
+        warnings.showwarning = lambda message, *_, **__: print(
+            f"lncfast: warning: {message}", file=sys.stderr
+        )
+        yield
+
+
 def summarise(options: Namespace, summary: Summary, details: str = "") -> None:
     """Prints what was decided, then the one-line summary."""
     for note in summary.notes:
-        say(options, f"{note.input}: {note.message}")
+        if not note.is_warning:
+            say(options, str(note))
     records = summary.counts["records"]
     if records:
         noun = "record" if records == 1 else "records"

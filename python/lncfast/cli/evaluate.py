@@ -29,6 +29,7 @@ def run(given: Namespace) -> None:
             threads=given.threads,
             progress=progress,
         )
+    for note in evaluation.notes:
+        if not note.is_warning:
+            console.say(given, str(note))
     print(json.dumps(evaluation.to_dict(), indent=2) if given.json else evaluation)
-    if evaluation.auc < 0.5:
-        console.say(given, "the model does worse than chance: the sets may be swapped")

@@ -43,7 +43,7 @@ def add_calling(parser: ArgumentParser) -> None:
         "--strand",
         choices=["auto", "forward", "both"],
         default="auto",
-        help="the strands to read; auto decides from the head of each input (default: auto)",
+        help="the strands to read; auto follows what each input shows (default: auto)",
     )
     parser.add_argument(
         "--threshold",
@@ -86,9 +86,7 @@ def add_running(parser: ArgumentParser) -> None:
         metavar="N",
         help="worker threads (default: the CPUs granted to the job)",
     )
-    parser.add_argument(
-        "-q", "--quiet", action="store_true", help="print no progress, notes or summary"
-    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="print only warnings and errors")
 
 
 def add_scheduler(parser: ArgumentParser) -> None:

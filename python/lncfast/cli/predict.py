@@ -1,22 +1,28 @@
 """`lncfast predict`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 
 import lncfast
 from lncfast.cli import console, options
 from lncfast.prediction import MIN_LENGTH
 
-# Oriented files stay below this share of non-coding records that code in reverse.
-_SUSPICIOUS_SHARE = 0.15
 _FILES = {
     "lncrna": "FASTA of the long non-coding transcripts",
-    "coding": "FASTA of the coding transcripts",
+    "mrna": "FASTA of the coding transcripts",
     "cds": "FASTA of their coding sequences",
     "proteins": "FASTA of their proteins",
     "gtf": "the annotation's transcripts with their calls, and the CDS of coding ones",
     "summary": "counts and settings as JSON; MultiQC shows a file named *_mqc.json",
     "report": "an HTML page of counts and plots",
 }
+
+
+class _NoCoding(Action):
+    def __call__(self, *_: object, **__: object) -> None:
+        raise lncfast.UsageError(
+            "predict has no --coding; to call a file, give it as INPUT, and to write the coding "
+            "transcripts, use --mrna FILE"
+        )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -78,6 +84,8 @@ def _add_files(parser: ArgumentParser) -> None:
         metavar="NT",
         help="the shortest transcript in --lncrna (default: %(default)s)",
     )
+    # `train` and `evaluate` read the file of this option, so users try it here too.
+    parser.add_argument("--coding", nargs="*", action=_NoCoding, help=SUPPRESS)
     # The table yields standard output to any other file that asks for it.
     parser.set_defaults(output=None)
 
@@ -116,9 +124,6 @@ def run(given: Namespace) -> None:
         details += f"; {counts['lncrna']:,} written as lncRNAs"
         if counts["housekeeping"]:
             details += f", without {counts['housekeeping']:,} housekeeping RNAs"
-    if counts["codes_in_reverse"] > _SUSPICIOUS_SHARE * counts["noncoding"]:
-        details += (
-            f"; {counts['codes_in_reverse']:,} noncoding records code in reverse, so use "
-            "--strand both unless all of the input is oriented"
-        )
+        if counts["may_be_reversed_mrna"]:
+            details += f", without {counts['may_be_reversed_mrna']:,} that code in reverse"
     console.summarise(given, summary, details)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from itertools import count, islice
+from itertools import count, islice, zip_longest
 from operator import getitem
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from lncfast import _core
 from lncfast.cluster import worker
@@ -18,7 +19,7 @@ from lncfast.cluster.shares import Share, shares_of
 from lncfast.errors import ClusterError, LncfastError, UsageError
 from lncfast.extras import require_extra
 from lncfast.job import ELSEWHERE, Job
-from lncfast.table import Note
+from lncfast.notes import Note
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _CHUNKS_IN_A_PIECE = 64
 # Enough to keep workers busy while the first in line is awaited, and to bound what they hold.
 _PIECES_PER_THREAD = 4
+_Submitted = TypeVar("_Submitted")
 
 
 @contextmanager
@@ -52,6 +54,8 @@ class _Pending(NamedTuple):
     share: Share
     blocks: Any
     first: Any
+    notes: Sequence[Note] = ()
+    """Those that the client made, of the whole file."""
 
 
 class _Cluster:
@@ -85,24 +89,28 @@ class _Cluster:
                 "a cluster only writes files, and no report of classes; run this one locally"
             )
         files = shares_of(job.sources)
+        for file, name in zip(files, job.input_names, strict=False):
+            file.input_name = name
         order = worker.Order(
             pickle.dumps(job.work), job.threads or 1, as_text, tuple(gzipped), _core.__version__
         )
         piece_bytes = self._piece_bytes or _CHUNKS_IN_A_PIECE * job.task.chunk_bytes
         done, total = 0, sum(file.bytes for file in files)
-        for share, block in self._results(order, files, piece_bytes):
-            job.notes += [Note(*map(share.as_given, note)) for note in block.notes]
+        for share, block in self._results(order, files, piece_bytes, bool(job.task.voting())):
+            for note in block.notes:
+                job.add_note(Note(*map(share.as_given, note)))
             yield from block.pieces
             if job.progress and block.is_last:
                 done += share.bytes
                 job.progress(done, total)
 
     def _results(
-        self, order: worker.Order, files: list[Share], piece_bytes: int
+        self, order: worker.Order, files: list[Share], piece_bytes: int, needs_votes: bool
     ) -> Iterator[tuple[Share, worker.Block]]:
         with _explained():
             self._require_lncfast()
-            for pending in self._in_turn(self._submitted(order, files, piece_bytes)):
+            for pending in self._in_turn(self._submitted(order, files, piece_bytes, needs_votes)):
+                yield pending.share, worker.Block(list(pending.notes))
                 for block in self._blocks(pending):
                     yield pending.share, block
 
@@ -117,25 +125,36 @@ class _Cluster:
         return self._client.submit(function, *arguments, pure=False, priority=int(urgent))
 
     def _submitted(
-        self, order: worker.Order, files: list[Share], piece_bytes: int
+        self, order: worker.Order, files: list[Share], piece_bytes: int, needs_votes: bool
     ) -> Iterator[_Pending]:
         """Submits a share each time that one is asked for."""
         for file in files:
-            decided = []
-            if file.count_parts(piece_bytes) > 1:
-                head = self._submit(worker.survey, order, file, urgent=True)
-                if head.exception():
-                    # It fails in its turn: an earlier file may hold an earlier fault.
-                    yield _Pending(file, head, head)
-                    return
-                decided = head.result()
-            for share in file.split(piece_bytes):
-                blocks = self._submit(worker.compute, order, share, decided, urgent=False)
-                yield _Pending(share, blocks, self._submit(getitem, blocks, 0, urgent=True))
+            shares, tracker = list(file.split(piece_bytes)), _core.Tracker()
+            strands: list[worker.StrandRuns | None] = []
+            notes: list[Note] = []
+            if needs_votes and len(shares) > 1:
+                # A part's orientation depends on its neighbours, so all parts vote first.
+                sizes = deque[int]()
+                ballots = (self._submit(worker.vote, order, s, urgent=True) for s in shares)
+                for ballot in self._in_turn(ballots):
+                    if ballot.exception():
+                        # It fails in its turn: an earlier file may hold an earlier fault.
+                        yield _Pending(file, ballot, ballot)
+                        return
+                    sizes.append(tracker.push(ballot.result()))
+                    while sizes and (runs := tracker.take(sizes[0])) is not None:
+                        strands.append(runs)
+                        sizes.popleft()
+                notes = [Note(*note) for note in tracker.finish(os.fspath(file.paths[0]))]
+                strands += map(tracker.take, sizes)
+            for share, runs in zip_longest(shares, strands):
+                blocks = self._submit(worker.compute, order, share, runs, urgent=False)
+                first = self._submit(getitem, blocks, 0, urgent=True)
+                yield _Pending(share, blocks, first, notes if share.part == 0 else ())
 
-    def _in_turn(self, submitted: Iterator[_Pending]) -> Iterator[_Pending]:
+    def _in_turn(self, submitted: Iterator[_Submitted]) -> Iterator[_Submitted]:
         """Runs ahead of the caller by a window, which follows the cluster's size."""
-        window = deque[_Pending]()
+        window = deque[_Submitted]()
         try:
             while True:
                 room = _PIECES_PER_THREAD * max(1, sum(self._client.nthreads().values()))

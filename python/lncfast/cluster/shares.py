@@ -28,6 +28,8 @@ class Share(Sources):
         self._stamps = {path: _stamp(path) for path in self._names}
         self.bytes = Path(self.paths[0]).stat().st_size
         self.part, self.parts = 0, 1
+        self.input_name: str | None = None
+        """Its rows' value in the column `input`, if the table has one."""
 
     def split(self, part_bytes: int) -> Iterator[Share]:
         parts = self.count_parts(part_bytes)

@@ -5,15 +5,18 @@ from __future__ import annotations
 import pickle
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TypeAlias
 
 from lncfast import _core
 from lncfast.cluster.shares import Share
 from lncfast.errors import ClusterError
 from lncfast.job import Job, Work
-from lncfast.table import Note
+from lncfast.notes import Note
 
 # The client takes a share's results one block at a time.
 BLOCK_BYTES = 8 << 20
+StrandRuns: TypeAlias = list[tuple[str, int]]
+"""How to read a share's records, and for how many in a row."""
 
 
 @dataclass(frozen=True)
@@ -60,17 +63,20 @@ def _unpickled(content: bytes) -> Work:
     return work
 
 
-def survey(order: Order, whole: Share) -> list[Note]:
-    """What a local run decides from the head of the file, which may span several parts."""
-    job = Job(whole, order.load(), 1)
-    next(job.pieces(as_columns=False), None)
-    return job.notes
+def vote(order: Order, share: Share) -> bytes:
+    """What each of the share's records says about its orientation."""
+    job = Job(share, order.load(), order.threads, warns=False, names_inputs=False)
+    job.task = job.task.voting() or job.task
+    return b"".join(votes for piece in job.pieces(as_columns=False) for _, votes in piece.streams)
 
 
-def compute(order: Order, share: Share, decided: list[Note]) -> list[bytes]:
+def compute(order: Order, share: Share, strands: StrandRuns | None) -> list[bytes]:
     """The share's blocks, pickled: Dask can weigh bytes, and spill them to disk."""
-    work = order.load().after(decided[0].decision) if decided else order.load()
-    job = Job(share, work, order.threads)
+    job = Job(share, order.load(), order.threads, warns=False, names_inputs=False)
+    if strands is not None:
+        job.task = job.task.told(strands)
+    if share.input_name is not None:
+        job.task = job.task.with_input_column([share.input_name])
     blocks, block, size = [], Block(), 0
     for piece in job.pieces(as_text=order.as_text, as_columns=False, gzipped=order.gzipped):
         block.pieces.append(SentPiece(piece.rows, piece.counts, piece.streams))
@@ -78,7 +84,6 @@ def compute(order: Order, share: Share, decided: list[Note]) -> list[bytes]:
         if size >= BLOCK_BYTES:
             blocks.append(pickle.dumps(block))
             block, size = Block(), 0
-    if share.part == 0:
-        block.notes = decided or job.notes
+    block.notes = job.notes
     block.is_last = True
     return [*blocks, pickle.dumps(block)]

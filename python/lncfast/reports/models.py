@@ -26,6 +26,8 @@ _BOXES = 6
 def evaluation_report(evaluation: Evaluation, model: Model) -> bytes:
     """The page for an evaluation that kept its features."""
     page = Page(f"Evaluation of {model.name}")
+    page.warnings(evaluation.notes)
+    page.notes(evaluation.notes)
     _add_accuracy(page, evaluation)
     if sample := evaluation.features:
         scores = fsc_scores(sample.rows, sample.is_coding).tolist()

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
+from itertools import islice
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from lncfast._core import __version__
+from lncfast.notes import Note
 from lncfast.plots.canvas import USUAL_WIDTH, to_svg
 
+MOST_LISTED = 20
 # The web page's own, so that both look alike.
 _STYLE = Path(__file__).parent.parent / "web" / "static" / "base.css"
 # A wide plot scrolls on a phone, where it would shrink past reading.
@@ -31,6 +34,17 @@ class Page:
 
     def text(self, text: str) -> None:
         self._parts.append(f'<p class="note">{escape(text)}</p>')
+
+    def warnings(self, notes: Iterable[Note]) -> None:
+        """Those of `notes` that are warnings."""
+        for note in notes:
+            if note.is_warning:
+                self._parts.append(f'<p class="warning">Warning: {escape(_by_name(note))}</p>')
+
+    def notes(self, notes: Iterable[Note]) -> None:
+        """Those of `notes` that are not."""
+        for note in islice((note for note in notes if not note.is_warning), MOST_LISTED):
+            self.text(_by_name(note))
 
     def tiles(self, figures: Mapping[str, str]) -> None:
         """A few large figures, each under its name."""
@@ -65,6 +79,11 @@ class Page:
         ]
         # A file's name need not be UTF-8.
         return "\n".join(lines).encode(errors="replace")
+
+
+def _by_name(note: Note) -> str:
+    """Files go by their names alone, since reports are passed around."""
+    return f"{Path(note.input).name}: {note.message}."
 
 
 def _entries(entries: Mapping[str, object]) -> str:

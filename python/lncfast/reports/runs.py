@@ -13,7 +13,7 @@ from lncfast.distributions import Distributions
 from lncfast.job import Job, Summary
 from lncfast.model import Model, load_model
 from lncfast.prediction import Prediction
-from lncfast.reports.page import Page
+from lncfast.reports.page import MOST_LISTED, Page
 from lncfast.table import Table
 
 _LABELS = ("coding", "noncoding", "unscored")
@@ -25,7 +25,6 @@ _CAPTIONS = {
     "snr": "The power at period 3 over the mean power. Codons raise it above 1.",
 }
 _BYTES_AT_A_TIME = 1 << 20
-_MOST_LISTED = 20
 
 
 class PredictionReport:
@@ -54,6 +53,7 @@ class PredictionReport:
         self._count_waiting()
         counts, model = summary.counts, load_model(work.model)
         page = Page("Coding and non-coding transcripts")
+        page.warnings(job.notes)
         tiles = {name: counts[name] for name in ("records", *_LABELS)}
         _add_counts(page, tiles | {"low confidence": counts["low_confidence"]})
         for measure, caption in _CAPTIONS.items():
@@ -76,6 +76,7 @@ class ClassReport:
 
     def to_bytes(self, job: Job, model: Model, strand: str, summary: Summary) -> bytes:
         page = Page("Classes of non-coding RNA")
+        page.warnings(job.notes)
         records, named = summary.counts["records"], summary.counts["named"]
         _add_counts(page, {"records": records, "named": named, "not named": records - named})
         caption = "A record that fits no class well is called other."
@@ -94,9 +95,8 @@ def _add_counts(page: Page, counts: Mapping[str, int]) -> None:
 def _add_settings(page: Page, job: Job, model: Model, settings: Mapping[str, object]) -> None:
     """Files go by their names alone, since reports are passed around."""
     names = [Path(path).name for path in job.sources.paths]
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    inputs = {"input": ", ".join(names[:_MOST_LISTED]) + more} if names else {}
+    more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
+    inputs = {"input": ", ".join(names[:MOST_LISTED]) + more} if names else {}
     page.heading("How it was run")
     page.facts({**inputs, "model": model.name, **settings})
-    for note in job.notes[:_MOST_LISTED]:
-        page.text(f"{Path(note.input).name}: {note.message}.")
+    page.notes(job.notes)

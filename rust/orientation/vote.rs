@@ -1,0 +1,206 @@
+//! What one record says about its orientation.
+
+use fearless_simd::Level;
+
+use crate::orf::{Finder, Orf, Reading, Scan, has_open_blocks};
+use crate::sequence::GeneticCode;
+use crate::sequence::bases::BLOCK;
+
+/// Non-coding sequence often has an ORF this long. Each further so many bases add a nat.
+const CHANCE_ORF: u32 = 300;
+const BASES_PER_NAT: f32 = 100.0;
+/// Most mRNAs have at most this many start codons before that of their CDS.
+const UPSTREAM_STARTS: u32 = 2;
+/// From this G+C share, stops are so rare that the back of a CDS often passes for one too. It
+/// seldom reaches this score in nats a codon.
+const HIGH_GC: f32 = 0.58;
+const ABOVE_A_BACK: f32 = 0.2;
+
+/// How an ORF lies in its record, which tells mRNAs from lncRNAs that are antisense to one.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) enum Shape {
+    /// Complete and near the 5' end, as in a full-length mRNA.
+    #[default]
+    Whole,
+    /// Running off an end.
+    Open,
+    /// Complete, but behind more start codons than a ribosome would pass.
+    Buried,
+}
+
+impl Shape {
+    pub const ALL: [Self; 3] = [Self::Whole, Self::Open, Self::Buried];
+
+    fn of(scan: &Scan, orf: Orf) -> Self {
+        if !(orf.has_start && orf.has_stop) {
+            Self::Open
+        } else if scan.frames.starts_before(orf.start) <= UPSTREAM_STARTS {
+            Self::Whole
+        } else {
+            Self::Buried
+        }
+    }
+}
+
+/// An ORF that is long enough and scores well enough to show that its strand is the sense strand.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CodingOrf {
+    length: u32,
+    nats: f32,
+    shape: Shape,
+    may_be_a_back: bool,
+}
+
+/// The least length of a [`CodingOrf`] in a strand of `length` bases.
+fn shortest(length: usize) -> u32 {
+    (length * 3 / 5).clamp(120, 512) as u32
+}
+
+impl CodingOrf {
+    /// `orf`, the likeliest of a scored strand, if it clearly codes.
+    #[inline]
+    pub fn of(scan: &Scan, orf: Orf) -> Option<Self> {
+        if orf.length() < shortest(scan.bases.len()) {
+            return None;
+        }
+        let (sense, length) = (orf.sense(), orf.length());
+        let scored_codons = (sense.start..sense.end.min(scan.scored)).len() / 3;
+        let coding = scan.coding(sense);
+        let nats = coding + length.saturating_sub(CHANCE_ORF) as f32 / BASES_PER_NAT;
+        (nats >= (scan.bases.len() as f32 / 40.0).clamp(5.0, 12.0)).then(|| Self {
+            length,
+            nats,
+            shape: Shape::of(scan, orf),
+            may_be_a_back: scan.makeup.gc >= HIGH_GC
+                && coding < ABOVE_A_BACK * scored_codons as f32,
+        })
+    }
+
+    /// The same for a strand that is not yet read. It stops as soon as no ORF can be long enough.
+    pub fn find(
+        level: Level,
+        scan: &mut Scan,
+        reading: Reading,
+        finder: &Finder,
+        code: &GeneticCode,
+    ) -> Option<Self> {
+        scan.load(level, reading, code);
+        let shortest = shortest(scan.bases.len());
+        // However such an ORF lies, its codons before the stop cover this many whole blocks.
+        let blocks = shortest / BLOCK as u32 - 1;
+        if blocks >= 3 && !has_open_blocks(level, &scan.bases, blocks) {
+            return None;
+        }
+        scan.frames.find(level, &scan.bases);
+        if scan.frames.longest().length() < shortest {
+            return None;
+        }
+        scan.score_around_orfs(level, &finder.pairs);
+        Self::of(scan, finder.likeliest(level, scan)[0]?.orf)
+    }
+
+    /// Whether the other strand need not be looked at.
+    pub fn settles(orf: Option<Self>) -> bool {
+        orf.is_some_and(|orf| !orf.may_be_a_back)
+    }
+}
+
+/// A record's strand that clearly codes, if any.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Vote {
+    pub(super) record_length: u32,
+    /// 0 without a [`CodingOrf`].
+    pub(super) orf_length: u32,
+    reverse: bool,
+    shape: Shape,
+}
+
+impl Vote {
+    /// The vote of a record of `length` bases, whose strands have these ORFs.
+    pub fn new(length: usize, forward: Option<CodingOrf>, reverse: Option<CodingOrf>) -> Self {
+        let reverse = reverse.filter(|reverse| {
+            !CodingOrf::settles(forward) && forward.is_none_or(|other| reverse.nats > other.nats)
+        });
+        let orf = reverse.or(forward);
+        Self {
+            record_length: length as u32,
+            orf_length: orf.map_or(0, |orf| orf.length),
+            reverse: reverse.is_some(),
+            shape: orf.map(|orf| orf.shape).unwrap_or_default(),
+        }
+    }
+
+    /// The form in which a cluster's worker sends it.
+    pub fn to_bytes(self) -> [u8; 8] {
+        let orf = self.orf_length << 3 | u32::from(self.reverse) << 2 | self.shape as u32;
+        (u64::from(self.record_length) << 32 | u64::from(orf)).to_le_bytes()
+    }
+
+    /// The inverse of [`Self::to_bytes`].
+    pub fn from_bytes(bytes: [u8; 8]) -> Self {
+        let packed = u64::from_le_bytes(bytes);
+        Self {
+            record_length: (packed >> 32) as u32,
+            orf_length: packed as u32 >> 3,
+            reverse: packed & 4 != 0,
+            shape: Shape::ALL[(packed & 3) as usize % Shape::ALL.len()],
+        }
+    }
+
+    /// Whether the strand as given clearly codes.
+    pub fn is_forward(self) -> bool {
+        self.orf_length > 0 && !self.is_reverse()
+    }
+
+    /// Whether the other strand clearly codes.
+    pub fn is_reverse(self) -> bool {
+        self.reverse
+    }
+
+    pub(super) fn shape(self) -> Option<Shape> {
+        (self.orf_length > 0).then_some(self.shape)
+    }
+
+    #[cfg(test)]
+    pub(super) fn made_up(orf_length: u32, reverse: bool, shape: Shape) -> Self {
+        Self {
+            record_length: 1500,
+            orf_length,
+            reverse,
+            shape,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model_file::ModelFile;
+
+    #[test]
+    fn the_early_exits_lose_no_orf_and_votes_survive_sending() {
+        let model = include_bytes!("../../python/lncfast/models/universal.model");
+        let finder = Finder::load(&ModelFile::from_bytes(model).unwrap()).unwrap();
+        let (mut random, mut scan) = (fastrand::Rng::with_seed(3), Scan::default());
+        let (level, code, mut found) = (crate::simd::level(), GeneticCode::default(), 0);
+        for _ in 0..3000 {
+            // ORFs of about the least length, between stops in every frame.
+            let (codons, flanks) = (random.usize(35..180), random.usize(..40));
+            let mut letters = b"TAAC".repeat(random.usize(..=flanks));
+            letters.extend(b"ATG");
+            for _ in 0..codons {
+                letters.extend(random.choice([b"GAG", b"CTG", b"AAG", b"ATC"]).unwrap());
+            }
+            letters.extend(b"TAAC".repeat(random.usize(..=2 * flanks)));
+            let reading = Reading::forward(&letters);
+            let quick = CodingOrf::find(level, &mut scan, reading, &finder, &code);
+            scan.survey(level, &finder.pairs);
+            let best = finder.likeliest(level, &scan)[0];
+            assert_eq!(quick, best.and_then(|best| CodingOrf::of(&scan, best.orf)));
+            let vote = Vote::new(letters.len(), None, quick);
+            assert_eq!(Vote::from_bytes(vote.to_bytes()), vote);
+            found += usize::from(quick.is_some());
+        }
+        assert!((500..2900).contains(&found), "{found}");
+    }
+}
