@@ -99,7 +99,8 @@ def test_lncrnas_alone_stay_forward_but_doubtful_ones_are_held_back(lncrnas, ant
     assert {calls[name]["confidence"] for name in clear} == {"low"}
 
     (line,) = done.stderr.decode().splitlines()
-    assert line.startswith("lncfast: warning: in.fa: records that clearly code in reverse")
+    assert line.startswith("lncfast: warning: in.fa: ")
+    assert "clearly code in reverse" in line
     (warning,) = json.loads((tmp_path / "summary.json").read_text())["warnings"]
     assert line.endswith(warning)
     assert warning in (tmp_path / "report.html").read_text()

@@ -338,3 +338,14 @@ def test_twenty_uploads_at_once_are_all_right(api, example, tmp_path):
 
     with ThreadPoolExecutor(20) as pool:
         assert list(pool.map(check, range(20))) == [True] * 20
+
+
+def test_each_row_of_a_joined_upload_is_explained_as_it_was_called(api, example):
+    flipped = [(f"{name}-r", reverse_complement(letters)) for name, letters in example.items()]
+    job = submit(api, fasta(4 * [*example.items()] + 3 * flipped).encode())
+    assert job["notes"][0].startswith("only part of the input is oriented")
+    for row in (*range(10), *range(240, 250)):
+        found = api.get(f"jobs/{job['id']}/rows/{row}").json()
+        cells, orf = found["cells"], found["chosen_orf"]
+        assert (orf["start"], orf["end"]) == (int(cells["orf_start"]), int(cells["orf_end"]))
+        assert (orf["frame"] < 0) == (cells["strand"] == "-")

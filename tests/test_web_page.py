@@ -1,6 +1,7 @@
 """The page as a user drives it, in Debian's Chromium."""
 
 import gzip
+import random
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,7 +11,7 @@ import pytest
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import lncfast
-from helpers import EXAMPLE, cli, fasta
+from helpers import EXAMPLE, cli, fasta, reverse_complement
 from serving import chromium, proxy, server
 
 MRNA = "NM_080879"
@@ -224,3 +225,14 @@ def test_a_page_of_another_site_starts_no_job(page, tmp_path):
     page.open()
     page.script(post, f"{page.address}api/jobs")
     assert set(page.served.glob("*/*")) > before
+
+
+def test_a_warning_is_in_view(page, example):
+    choose = random.Random(0)
+    lncrnas = ["".join(choose.choices("ACGT", [3, 2, 2, 3], k=300)) for _ in range(300)]
+    lncrnas[::100] = 3 * [reverse_complement(example[MRNA][300:1100])]
+    page.paste(fasta(list(enumerate(lncrnas))))
+    assert "3 of the noncoding records clearly code in reverse" in page.shown("#warnings")
+    page.paste(fasta(example))
+    page.until(lambda: page.rows() and page.rows()[0][0] in example)
+    assert not page["#warnings"].is_displayed()

@@ -171,11 +171,10 @@ def _compare(
     probabilities, samples, names, unscored = [], [], [], 0
     notes: list[Note] = []
     for kind, source in sets.items():
-        job, on_both = Job(source, work, threads, progress=progress, warns=False), 0
+        job = Job(source, work, threads, progress=progress, is_part=True)
         parts: list[NDArray[np.float32]] = []
         rows: list[NDArray[np.float32]] = []
         for table in job.tables():
-            on_both += dict(table.pieces[0].counts)["both_strands"]
             is_scored = ~np.isnan(table["coding_probability"])
             unscored += int((~is_scored).sum())
             parts.append(table["coding_probability"][is_scored])
@@ -187,7 +186,7 @@ def _compare(
         notes += job.notes
         if work.strand == "auto":
             # Reading each class in its own way would give the model a hint of the label.
-            share = on_both / (sum(map(len, parts)) + unscored)
+            share = job.counts["both_strands"] / job.counts["records"]
             notes.append(_reading_of_the_other_set(share))
             work = replace(work, strand="both" if share > 0.5 else "forward")
         probabilities.append(np.concatenate(parts))

@@ -42,13 +42,14 @@ class Explanation:
         self.sequence = sequence
         self.model = load_model(work.model)
         self._genetic_code = work.code
-        table = Job({"sequence": sequence}, work, 1).table()
+        job = Job({"sequence": sequence}, work, 1, is_part=True)
+        table = job.table()
         self._features = table.matrix[0]
         names = table.columns[1 : -len(self._features)]
         self.call: dict[str, Any] = {name: table[name].tolist()[0] for name in names}
         """The row of `predict`, without `id`."""
         self.is_reverse: bool = self.call["strand"] == "-"
-        self._reads_both = dict(table.pieces[0].counts)["both_strands"] > 0
+        self._reads_both = job.counts["both_strands"] > 0
         self._structure: str | None = None
 
     @cached_property

@@ -38,6 +38,10 @@ class Work:
         """False for a table in another tool's layout, to which nothing may be added."""
         return True
 
+    def warning(self, counts: Counter[str]) -> str | None:
+        """What every user should know of a run that ended with these counts."""
+        return None
+
     def header(self, columns: list[str]) -> list[str]:
         """The fields of the first line of the table's file."""
         return columns
@@ -71,15 +75,14 @@ class Job:
         *,
         progress: Progress | None = None,
         chunk_bytes: int | None = None,
-        warns: bool = True,
-        names_inputs: bool = True,
+        is_part: bool = False,
     ) -> None:
         if threads is not None and not 1 <= threads <= MOST_THREADS:
             raise UsageError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
         self.sources = Sources.of(source)
         self.work = work
         self.task = work.task()
-        names_inputs = names_inputs and work.has_own_columns
+        names_inputs = work.has_own_columns and not is_part
         self.input_names = _input_names(self.sources) if names_inputs else []
         """The values of the table's last column, which it has only with several inputs."""
         if self.input_names:
@@ -87,7 +90,9 @@ class Job:
         self.threads = threads
         self.progress = progress
         self.chunk_bytes = chunk_bytes
-        self.warns = warns
+        self.is_part = is_part
+        """Whether it serves a larger job, which names the inputs and gives the warnings."""
+        self.counts = Counter[str]()
         self.notes: list[Note] = []
         self._last_note_is_provisional = False
 
@@ -97,16 +102,26 @@ class Job:
             self.notes.pop()
         self.notes.append(note)
         self._last_note_is_provisional = is_provisional
-        if note.is_warning and self.warns:
+        if note.is_warning and not self.is_part:
             warn(note)
 
     def pieces(
         self, *, as_text: bool = False, as_columns: bool = True, gzipped: Sequence[str] = ()
     ) -> Iterator[_core.Piece]:
         """The results in input order. Decisions are added to `notes` as they are made."""
-        if elsewhere := ELSEWHERE.get():
-            yield from elsewhere(self, as_text, as_columns, gzipped)
-            return
+        compute = ELSEWHERE.get() or Job._local_pieces
+        for piece in compute(self, as_text, as_columns, gzipped):
+            for name, count in piece.counts:
+                self.counts[name] += count
+            yield piece
+        if not self.is_part and (warning := self.work.warning(self.counts)):
+            inputs = dict.fromkeys(note.input for note in self.notes)
+            place = next(iter(inputs)) if len(inputs) == 1 else "the input"
+            self.add_note(Note.warning(place, warning))
+
+    def _local_pieces(
+        self, as_text: bool, as_columns: bool, gzipped: Sequence[str]
+    ) -> Iterator[_core.Piece]:
         total = self.sources.size() if self.progress else None
         slices = self.sources.inputs()
         inputs, second = next(slices, []), list(islice(slices, 1))
@@ -135,7 +150,7 @@ class Job:
         self, outputs: Mapping[str, Sink], observe: Callable[[Table], object] | None = None
     ) -> Summary:
         """Writes each stream to the output of its name, and shows `observe` each batch."""
-        started, counts = time.perf_counter(), Counter[str]()
+        started = time.perf_counter()
         gzipped = [name for name, output in outputs.items() if output.gzipped]
         pieces = self.pieces(as_text=TABLE in outputs, as_columns=bool(observe), gzipped=gzipped)
         # The header waits for the first piece, so that an input of the wrong kind prints nothing.
@@ -146,12 +161,10 @@ class Job:
             for name, content in piece.streams:
                 if name in outputs:
                     outputs[name].write_packed(content)
-            for name, count in piece.counts:
-                counts[name] += count
             if observe and piece.rows:
                 observe(Table(self.task, [piece], self.notes))
             piece = next(pieces, None)
-        return Summary(counts, self.notes, time.perf_counter() - started)
+        return Summary(self.counts, self.notes, time.perf_counter() - started)
 
 
 def _input_names(sources: Sources) -> list[str]:

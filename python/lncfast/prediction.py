@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict, Unpack
@@ -111,6 +112,16 @@ class Prediction(Work):
     @property
     def has_own_columns(self) -> bool:
         return self.format == "lncfast"
+
+    def warning(self, counts: Counter[str]) -> str | None:
+        if not counts["may_be_reversed_mrna"]:
+            return None
+        return (
+            f"{counts['may_be_reversed_mrna']:,} of the noncoding records clearly code in reverse, "
+            "and no mRNAs show whether those are antisense lncRNAs or reversed mRNAs, so they are "
+            "left out of the lncRNAs; pass --strand forward if the input is oriented, or --strand "
+            "both if it is not"
+        )
 
     def header(self, columns: list[str]) -> list[str]:
         # R takes the column that has no name for the rows' names.

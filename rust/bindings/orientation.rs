@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 
 use super::run::{NoteFields, fields};
 use crate::orientation::{self, Vote};
-use crate::pipeline::strand_notes;
+use crate::pipeline::strand_note;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Tracker>()
@@ -30,7 +30,7 @@ impl Tracker {
     /// Ends the input, and returns its notes.
     fn finish(&mut self, input: &str) -> Vec<NoteFields> {
         self.0.finish();
-        strand_notes(input, self.0.tally())
+        strand_note(input, self.0.tally())
             .iter()
             .map(fields)
             .collect()

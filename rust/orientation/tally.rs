@@ -11,8 +11,6 @@ pub struct Tally {
     oriented: usize,
     unproven: usize,
     undecided: usize,
-    /// Records that code in reverse where the orientation is unproven.
-    doubtful: usize,
     last: Option<Strands>,
 }
 
@@ -22,16 +20,13 @@ impl Tally {
         self.reverse_votes += usize::from(vote.is_reverse());
     }
 
-    pub(super) fn count_block(&mut self, strands: Strands, records: usize, reversed: usize) {
+    pub(super) fn count_block(&mut self, strands: Strands, records: usize) {
         self.last = Some(strands);
         match strands {
             Strands::Both => self.both += records,
             Strands::Forward | Strands::Oriented => self.oriented += records,
             Strands::Undecided => self.undecided += records,
-            Strands::Unproven => {
-                self.unproven += records;
-                self.doubtful += reversed;
-            }
+            Strands::Unproven => self.unproven += records,
         }
     }
 
@@ -79,14 +74,5 @@ impl Tally {
             (Strands::Undecided, reading)
         };
         Some((strands.name(), format!("{votes}, {reading}")))
-    }
-
-    /// A sentence for an input that the user knows better than its records show.
-    pub fn warning(&self) -> Option<&'static str> {
-        (self.doubtful > 0).then_some(
-            "records that clearly code in reverse may be antisense lncRNAs or reversed mRNAs, so \
-             they are called noncoding but left out of the lncRNAs; pass --strand forward if the \
-             input is oriented, or --strand both if it is not",
-        )
     }
 }

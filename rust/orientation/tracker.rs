@@ -34,7 +34,6 @@ const LIKELIER: i32 = NAT / 2;
 struct Block {
     counts: [i32; KINDS],
     records: usize,
-    reversed: usize,
     bases: usize,
 }
 
@@ -92,7 +91,6 @@ impl Tracker {
                 self.open.counts[orf.0] += 1;
             }
             self.open.records += 1;
-            self.open.reversed += usize::from(vote.is_reverse());
             self.open.bases += vote.record_length as usize + RECORD_BASES;
             if self.open.records == BLOCK || self.open.bases >= LOOKAHEAD {
                 dispatch!(level, _ => {
@@ -151,8 +149,7 @@ impl Tracker {
             let through = added(&self.judged, scores);
             let strands = decide(&added(&through, &onward));
             self.judged = across_a_border(through);
-            self.tally
-                .count_block(strands, block.records, block.reversed);
+            self.tally.count_block(strands, block.records);
             self.decisions
                 .extend(std::iter::repeat_n(strands, block.records));
             self.waiting_bases -= block.bases;

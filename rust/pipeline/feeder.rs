@@ -66,14 +66,10 @@ fn ready<T>(result: Result<T>) -> Receiver<Result<T>> {
     receiver
 }
 
-/// The decision of a tally, and its warning.
-pub fn strand_notes(input: &str, tally: &Tally) -> Vec<Note> {
-    let decision = tally.decision();
-    let decision = decision.map(|(word, message)| Note::new(input, word, message));
-    let warning = tally
-        .warning()
-        .map(|text| Note::warning(input, text.into()));
-    decision.into_iter().chain(warning).collect()
+/// The decision of a tally, once it has one.
+pub fn strand_note(input: &str, tally: &Tally) -> Option<Note> {
+    let (decision, message) = tally.decision()?;
+    Some(Note::new(input, decision, message))
 }
 
 /// What is next on the way to the tracker.
@@ -237,14 +233,11 @@ impl Feeder {
             }
             None => input.tracker.finish(),
         }
-        if has_ended || (!input.is_noted && input.tracker.tally().last().is_some()) {
-            let mut notes = strand_notes(&input.name, input.tracker.tally());
-            if !has_ended {
-                notes.truncate(1);
-                notes[0].is_provisional = true;
-            }
-            input.is_noted = true;
-            emit(Some(ready(Ok(Piece::noting(notes)))))?;
+        if (has_ended || !input.is_noted)
+            && let Some(mut note) = strand_note(&input.name, input.tracker.tally())
+        {
+            (note.is_provisional, input.is_noted) = (!has_ended, true);
+            emit(Some(ready(Ok(Piece::noting(vec![note])))))?;
         }
         while let Some(count) = input.waiting.front().map(|(batch, _)| batch.len())
             && let Some(strands) = input.tracker.take(count)

@@ -13,7 +13,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::time::Duration;
 
 use feeder::Feeder;
-pub use feeder::strand_notes;
+pub use feeder::strand_note;
 pub use task::{Survey, Task};
 pub use wrappers::{Told, Voting, WithInputColumn};
 

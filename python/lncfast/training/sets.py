@@ -124,7 +124,9 @@ def _cleaned(
 ) -> tuple[Transcripts, float]:
     """Distinct, oriented, upper-case DNA, and the share that the default model calls coding."""
     work = Prediction(strand=strand, genetic_code=settings.genetic_code)
-    calls = Job(Sources.of_sequences(given.sequences.tolist()), work, settings.threads).table()
+    calls = Job(
+        Sources.of_sequences(given.sequences.tolist()), work, settings.threads, is_part=True
+    ).table()
     sequences = [sequence.upper().translate(_PLAIN) for sequence in given.sequences]
     is_coding = calls["label"] == "coding"
     backwards = np.flatnonzero(is_coding & (calls["strand"] == "-"))

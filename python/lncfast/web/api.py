@@ -59,6 +59,7 @@ async def _status(job: Job, wait: float) -> Json:
     if wait and job.work:
         await asyncio.wait([asyncio.wrap_future(job.work)], timeout=wait)
     summary = job.summary if job.state == "done" else None
+    notes = summary.notes if summary else []
     return {
         "id": job.id,
         "name": job.name,
@@ -68,7 +69,8 @@ async def _status(job: Job, wait: float) -> Json:
         "progress": job.progress,
         "error": job.error,
         "counts": summary.counts if summary else {},
-        "notes": [note.message for note in summary.notes] if summary else [],
+        "notes": [note.message for note in notes if not note.is_warning],
+        "warnings": [note.message for note in notes if note.is_warning],
     }
 
 

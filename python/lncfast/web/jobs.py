@@ -118,12 +118,21 @@ class Job:
         """The last is kept, since a page asks for its parts one by one."""
         explained = self._explained
         if explained is None or explained[0] != row:
-            notes = self.summary.notes if self.summary else []
-            strand = notes[0].decision if notes else self.strand
-            _, sequence = self.sequences.record(row)
-            explained = row, lncfast.explain(sequence, model=self.model, strand=strand)
+            explained = row, self._explain(row)
             self._explained = explained
         return explained[1]
+
+    def _explain(self, row: int) -> lncfast.Explanation:
+        """The run's decision holds for most rows. Any other was read in one of the other ways."""
+        _, sequence = self.sequences.record(row)
+        decided = [note.decision for note in self.summary.notes[:1]] if self.summary else []
+        shown = dict(zip(self.rows.columns, self.rows.cells(row), strict=True))
+        for strand in (*(decided or [self.strand]), "both", "oriented", "unproven", "undecided"):
+            found = lncfast.explain(sequence, model=self.model, strand=strand)
+            call = {**found.call, "coding_probability": f"{found.call['coding_probability']:.6f}"}
+            if call["label"] == "unscored" or all(str(call[name]) == shown[name] for name in call):
+                break
+        return found
 
     def delete(self) -> None:
         self._is_deleted = True

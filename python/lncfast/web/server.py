@@ -6,12 +6,14 @@ import ipaddress
 import os
 import signal
 import socket
+import warnings
 from collections.abc import Callable, Iterable
 
 import uvicorn
 
 from lncfast.errors import LncfastError, UsageError
 from lncfast.model import ModelLike
+from lncfast.notes import LncfastWarning
 from lncfast.web.app import create_app
 from lncfast.web.uploads import Limits
 
@@ -46,7 +48,9 @@ def serve(
         if announce:
             shown = machine[0] if ipaddress.ip_address(address).is_unspecified else host
             announce(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/", is_open)
-        server.run([listener])
+        # A job's warnings are for its own page, not for the server's log.
+        with warnings.catch_warnings(action="ignore", category=LncfastWarning):
+            server.run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

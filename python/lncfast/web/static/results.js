@@ -21,6 +21,8 @@ export async function showResults(job) {
   for (const filter of ["search", "label", "confidence"]) $(filter).value = "";
   $("input-name").textContent = `Calls for ${job.name}`;
   $("notes").textContent = `Model ${job.model}; ${job.notes[0] ?? `strand ${job.strand}`}.`;
+  $("warnings").textContent = job.warnings.map(warning => `Warning: ${warning}.`).join(" ");
+  $("warnings").hidden = !job.warnings.length;
   const counts = Object.entries({ records, coding, noncoding, unscored, "low confidence": low_confidence });
   fillTiles($("counts"), Object.fromEntries(counts.map(([name, number]) => [name, count(number)])));
   $("overview").hidden = $("pages").hidden = records === 1;
