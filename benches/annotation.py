@@ -1,6 +1,7 @@
 """An assembly on a 3 Gb genome, beside `gffread -w`: python benches/annotation.py DATA WORK
 
-The genome is random but for its exons, which hold the training transcripts. WORK needs 7 GB.
+The genome is random but for its splice sites and its exons, which hold the training transcripts.
+WORK needs 7 GB.
 """
 
 import argparse
@@ -20,6 +21,7 @@ CHROMOSOME_LENGTH = 120_000_000
 TRANSCRIPTS = 250_000
 BASES_PER_EXON = 250
 COMPLEMENT = str.maketrans("ACGT", "TGCA")
+SPLICE_SITES = {"+": b"GTAG", "-": b"CTAC"}
 Exons = list[tuple[int, int]]
 
 
@@ -67,6 +69,8 @@ def generate(inputs: Inputs, folder: Path, isoforms: int) -> None:
                 letters, strand = next(transcripts), choose.choice("+-")
                 letters = letters if strand == "+" else letters.translate(COMPLEMENT)[::-1]
                 exons = lay_down(bases, letters, gene * room, room - 4000, choose)
+                for (_, start), (end, _) in pairwise(exons):
+                    bases[[start, start + 1, end - 2, end - 1]] = list(SPLICE_SITES[strand])
                 name = f"STRG.{chromosome}_{gene}"
                 for isoform in range(isoforms):
                     # Each further isoform skips an inner exon.
@@ -92,7 +96,7 @@ def main() -> None:
     parser.add_argument("--isoforms", type=int, default=1, help="of each gene; 1 is the hardest")
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
-    folder = given.work.resolve() / f"annotation{given.isoforms}"
+    folder = given.work.resolve() / f"assembly{given.isoforms}"
     if not (folder / "genome.fa").exists():
         generate(Inputs(given.data, given.work), folder, given.isoforms)
 

@@ -14,6 +14,7 @@ import lncfast
 EXAMPLES = Path(__file__).parent.parent / "examples"
 COMPLEMENT = str.maketrans("ACGT", "TGCA")
 OTHER_STRAND = {"+": "-", "-": "+"}
+SPLICE_SITES = {"+": ("GT", "AG"), "-": ("CT", "AC")}
 Exons = list[tuple[int, int]]
 choose = random.Random(0)
 
@@ -45,9 +46,17 @@ class Chromosome:
             self.skip(150)
         return exons
 
+    def mark_introns(self, strand: str, exons: Exons) -> None:
+        """Gives each intron canonical ends."""
+        for (_, start), (end, _) in pairwise(exons):
+            donor, acceptor = SPLICE_SITES[strand]
+            inner = self.letters[start + 2 : end - 3]
+            self.letters = self.letters[:start] + donor + inner + acceptor + self.letters[end - 1 :]
+
     def assemble(self, strand: str, *isoforms: Exons) -> None:
         self.genes += 1
         for number, exons in enumerate(isoforms, 1):
+            self.mark_introns(strand, exons)
             ids = f'gene_id "STRG.{self.genes}"; transcript_id "STRG.{self.genes}.{number}";'
             self.assembly += gtf("StringTie", exons, strand, ids)
 
@@ -83,8 +92,9 @@ def lay_out(mrnas: dict[str, str], lncrnas: list[str]) -> Chromosome:
         exons += chromosome.exons(on_plus[300:], "+", 3)
         if place == "antisense":
             inner[-1] = (inner[-1][0], exons[2][0] + 30)
-        # A short isoform that ends in the first intron.
-        short = [(exons[0][0], exons[0][0] + 40), (exons[0][1] - 20, exons[0][1] + 150)]
+        # A short isoform, whose second exon lies in the first intron.
+        donor = exons[0][1]
+        short = [(donor - 99, donor), (donor + 31, donor + 142)]
         chromosome.assemble(strand, exons, *([short] if number % 8 == 0 else []))
         chromosome.know(name, strand, exons)
         if inner:

@@ -10,6 +10,8 @@ import pytest
 from helpers import fasta, reverse_complement
 
 needs_gffread = pytest.mark.skipif(not shutil.which("gffread"), reason="gffread is not installed")
+# The ends of an intron as the genome reads, for the plus strand and then the minus.
+SPLICE_SITES = [("gt", "ag"), ("ct", "ac")]
 
 
 class Model(NamedTuple):
@@ -51,7 +53,9 @@ def embed(transcripts, seed=0, strands="+-"):
         cuts = choose.sample(range(1, len(letters)), min(len(letters) - 1, choose.randrange(30)))
         exons = []
         for start, end in pairwise([0, *sorted(cuts), len(letters)]):
-            genome[contig] += "".join(choose.choices("acgtN", k=choose.randint(30, 200)))
+            donor, acceptor = SPLICE_SITES[strand == "-"]
+            inner = "".join(choose.choices("acgtN", k=choose.randint(30, 200)))
+            genome[contig] += donor + inner[2:-2] + acceptor
             exons.append((len(genome[contig]) + 1, len(genome[contig]) + end - start))
             genome[contig] += letters[start:end]
         models.append(Model(name, f"g_{name}", contig, strand, exons))

@@ -17,8 +17,8 @@ ONE = Model("t", "g", "chr1", "+", [(1, 10), (21, 30)])
 TWO = Model("u", "h", "chr1", "+", [(41, 50), (61, 75)])
 
 
-def spliced(annotation, genome):
-    table = lncfast.read_records(annotation, genome=genome)
+def spliced(annotation, genome, **options):
+    table = lncfast.read_records(annotation, genome=genome, **options)
     return list(zip(table["id"], table["sequence"], strict=True))
 
 
@@ -88,7 +88,7 @@ def test_exons_that_overlap_and_cross_the_reader_s_blocks(tmp_path, width):
     ]
     paths = write(tmp_path, genome, lines_of(models))
     paths[1].write_text(fasta({f"{name} a>b": s for name, s in genome.items()}, width))
-    assert spliced(*paths) == [(m.id, m.spliced(genome)) for m in models]
+    assert spliced(*paths, any_splice_sites=True) == [(m.id, m.spliced(genome)) for m in models]
 
 
 @pytest.mark.parametrize(
@@ -155,12 +155,12 @@ def exon(attributes, span=(1, 10), strand="+", contig="chr1"):
         ),
         pytest.param(
             [exon(f'gene_id "{gene}"; transcript_id "unknown";') for gene in "aba"],
-            [("unknown", "a", 10), ("unknown", "b", 10)],
+            [("unknown", "a", 10), ("unknown_dup1", "b", 10)],
             id="one id in two genes",
         ),
         pytest.param(
             [*stringtie(ONE), *stringtie(ONE._replace(exons=TWO.exons))],
-            [("t", "g", 20), ("t", "g", 25)],
+            [("t", "g", 20), ("t_dup1", "g_dup1", 25)],
             id="joined files",
         ),
         pytest.param(
@@ -175,7 +175,7 @@ def exon(attributes, span=(1, 10), strand="+", contig="chr1"):
         ),
         pytest.param(
             ["chr1\t0\t1e+02", "chr1\t5\t9\tx", "chr1\t5\t10\tx\t0\t-"],
-            [("chr1:1-100", "chr1:1-100", 100), ("x", "x", 4), ("x", "x", 5)],
+            [("chr1:1-100", "chr1:1-100", 100), ("x", "x", 4), ("x_dup1", "x", 5)],
             id="short BED",
         ),
         pytest.param(["# StringTie version 3"], [], id="empty"),
@@ -197,6 +197,16 @@ def test_gaps_in_a_genome_keep_their_coordinates(tmp_path):
     [
         ([exon(TWO.ids, contig="chrUn")], "contigs that the genome lacks"),
         ([exon(TWO.ids), exon(TWO.ids, (21, 30), "-")], "both strands"),
+        ([exon(f'{TWO.ids} exception "trans-splicing";')], "trans-spliced"),
+        ([exon("Parent=u;exception=trans-splicing", (30, 21))], "trans-spliced"),
+        (
+            [
+                ONE.row("contig", (1, 120), "Is_circular=true"),
+                exon("Parent=u", (111, 120)),
+                exon("Parent=u"),
+            ],
+            "circular",
+        ),
         ([stringtie(TWO)[0], *stringtie(TWO), exon(TWO.ids)], "defined twice"),
         ([ONE.row("region", (1, 120), "Is_circular=true"), exon(TWO.ids, (111, 130))], "circular"),
     ],
@@ -223,6 +233,8 @@ def test_a_transcript_that_cannot_be_spliced_is_unscored_and_named(tmp_path, lin
         ([exon(ONE.ids, strand="plus")], "not a strand"),
         ([exon('gene_id "g";')], "names no transcript"),
         ([exon(ONE.ids).replace("\t", " ")], "need tabs"),
+        ([exon(ONE.ids), exon(ONE.ids[:-2])], "line 2: .* cut short"),
+        (["chr1\t0\t30\tt\t0\t+\t0\t0\t0\t2"], "blocks do not fit"),
         (["#\r", "\r", exon(ONE.ids)[:15]], "line 3: .* cut short"),
         (stringtie(ONE)[:1], "no transcript has an exon"),
         (["chr1\t0\t30\tt\t0\t+\t0\t0\t0\t2\t10,10\t0,25"], "blocks do not fit"),

@@ -71,8 +71,8 @@ def test_results_do_not_depend_on_chunks_or_threads():
     assert results(1, None) == results(3, 1) == results(2, 5000)
 
 
-def placed(folder, models, reference_lines, length=20_000):
-    genome = dict.fromkeys(["c", "empty"], NO_ORF * (length // len(NO_ORF)))
+def placed(folder, models, reference_lines, letters=NO_ORF * 50):
+    genome = dict.fromkeys(["c", "empty"], letters)
     annotation, genome_path = write(folder, genome, lines_of(models))
     reference, _ = write(folder, genome, reference_lines, "known")
     return lncfast.predict(annotation, genome=genome_path, reference=reference)
@@ -120,7 +120,7 @@ def naive_placement(model, known):
     nearest = min(map(distance, known))
     touching = [m for m in known if distance(m) == 0]
     sharing = [m for m in touching if bases(m) & bases(model)]
-    if not sharing and any(not bases(m) & set(range(start, end + 1)) for m in touching):
+    if not sharing and any(all(b < start or end < a for a, b in m.exons) for m in touching):
         return "intronic", nearest
     if touching:
         strands = {m.strand for m in sharing or touching}
@@ -130,7 +130,8 @@ def naive_placement(model, known):
     return "divergent" if divergent else "intergenic", nearest
 
 
-def test_positions_equal_a_search_of_every_gene(tmp_path):
+@pytest.mark.parametrize("piled", [0, 300])
+def test_positions_equal_a_search_of_every_gene(tmp_path, piled):
     choose = random.Random(3)
 
     def model(name, reach):
@@ -139,8 +140,11 @@ def test_positions_equal_a_search_of_every_gene(tmp_path):
         return Model(name, name, "c", choose.choice("+-"), [(at, at + 40) for at in starts])
 
     known = [model(f"k{n}", choose.choice([300, 2000, 9000])) for n in range(80)]
+    for n in range(piled):
+        exons = [(start, start + 9) for start in (50_000 + 7 * n, 90_000 - 5 * n)]
+        known.insert(0, Model(f"p{n}", f"p{n}", "c", "+" if n % 50 else "-", exons))
     models = [model(f"t{n}", choose.choice([200, 3000])) for n in range(600)]
-    table = placed(tmp_path, models, lines_of(known, coding_gene), 200_000)
+    table = placed(tmp_path, models, lines_of(known, coding_gene), "N" * 200_000)
     found = list(zip(table["position"], table["distance"], strict=True))
     assert found == [naive_placement(m, known) for m in models]
     assert len(set(table["position"])) == 5
@@ -165,7 +169,7 @@ def test_each_way_to_mark_a_coding_gene(tmp_path, lines):
     [
         (stringtie(KNOWN), "no gene has a CDS"),
         ([], "no gene has a CDS"),
-        (coding_gene(KNOWN._replace(contig="chrC")), 'is on "chrC", but the genome .* has "c"'),
+        (coding_gene(KNOWN._replace(contig="NC_1")), 'is on "NC_1", but the genome .* has "c"'),
     ],
 )
 def test_a_reference_that_would_match_nothing_is_refused(tmp_path, lines, message):

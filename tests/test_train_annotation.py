@@ -1,7 +1,7 @@
 import pytest
 
 import lncfast
-from annotations import embed, lines_of, stringtie, write
+from annotations import Model, embed, lines_of, stringtie, write
 from helpers import cli, refusal
 from lncfast.annotation import Annotation
 from lncfast.training.biotypes import read_annotation
@@ -71,6 +71,21 @@ def test_biotypes_give_the_sets(dialect, embedded, transcripts, tmp_path):
     else:
         assert list(lncrnas.sequences) == [transcripts[f"l{n}"] for n in range(100)]
         assert "left out 7 " in notes[0]
+
+
+def test_bacterial_genes_and_bed_rows_that_are_orfs_are_mrnas(tmp_path):
+    genome = {"c": ("ATG" + "GCC" * 98 + "TAA") * 2 + "CTAATTAG" * 50}
+    starts = {"a": 0, "b": 300, "other": 600}
+    bed = [f"c\t{at}\t{at + 300}\t{name}\t0\t+\t{at}\t{at + 300}" for name, at in starts.items()]
+    gff3 = []
+    for m in (
+        Model(name, name, "c", "+", [(starts[name] + 1, starts[name] + 300)]) for name in "ab"
+    ):
+        gff3.append(m.row("gene", m.span, f"ID={m.id};gbkey=Gene;gene_biotype=protein_coding"))
+        gff3.append(m.row("CDS", m.span, f"ID=cds-{m.id};Parent={m.id}"))
+    for lines in (bed, gff3):
+        mrnas, _ = read_annotation(Annotation(*write(tmp_path, genome, lines)), 1, [])
+        assert list(mrnas.genes) == ["a", "b"]
 
 
 def test_an_annotation_trains_the_model_of_its_transcripts(embedded, transcripts, tmp_path):

@@ -4,12 +4,14 @@
 
 #![no_main]
 
-use lncfast::annotation::{Annotation, Loci, Position, Strand};
+use std::collections::HashSet;
+
+use lncfast::annotation::{Annotation, Flaw, Loci, Position, SpliceSites, Strand};
 use lncfast::error::{Error, Result};
 use lncfast::input::Chunk;
 use lncfast::sequence::Batch;
 
-const GENOME: &[u8] = b">c\nATGGCCAAGTTTGGGCCCTAAnnRYacgt\nACGTTGCAACGTTGCA\n>d e\nGATTACA\n";
+const LINES: &[u8] = b"ATGGCCAAGTTTGGGCCCTAAnnRYacgt\nACGTTGCAACGTTGCA\n";
 
 fn splice(text: &[u8], genome: &[u8]) -> Result<()> {
     let annotation = Annotation::read("annotation", text)?;
@@ -23,8 +25,24 @@ fn splice(text: &[u8], genome: &[u8]) -> Result<()> {
 
     let has_coding = annotation.transcripts.iter().any(|t| t.annotated_coding);
     let reference = has_coding.then(|| Annotation::read("reference", text));
-    let loci = Loci::load(annotation, "genome", genome, reference.transpose()?)?;
-    loci.remarks(true);
+    let reference = reference.transpose()?;
+    let loci = Loci::load(
+        annotation,
+        "genome",
+        genome,
+        reference,
+        SpliceSites::Canonical,
+    )?;
+    let mut sentences = loci.warnings().into_iter().chain(loci.remarks(true));
+    assert!(sentences.all(|sentence| !sentence.contains('\n')));
+    let (mut ids, mut gene_ids) = (HashSet::new(), HashSet::new());
+    for gene in loci.transcripts().chunk_by(|a, b| a.gene == b.gene) {
+        assert!(gene_ids.insert(&gene[0].gene_id));
+        assert!(
+            gene.iter()
+                .all(|t| ids.insert(&t.id) && t.gene_id == gene[0].gene_id)
+        );
+    }
     let mut batch = Batch::default();
     loci.parse(&mut batch)?;
     assert_eq!(batch.len(), loci.transcripts().len());
@@ -34,7 +52,13 @@ fn splice(text: &[u8], genome: &[u8]) -> Result<()> {
         assert_eq!(record.id(), transcript.id);
         if let Some(genes) = loci.coding_genes() {
             let placed = genes.place(transcript, Strand::Unknown);
-            assert!(!transcript.annotated_coding || placed.position == Position::SenseOverlapping);
+            match transcript.flaw {
+                Some(Flaw::MissingContig) => assert_eq!(placed.position, Position::Unknown),
+                _ if transcript.annotated_coding => {
+                    assert_eq!(placed.position, Position::SenseOverlapping)
+                }
+                _ => {}
+            }
         }
     }
     Ok(())
@@ -43,7 +67,8 @@ fn splice(text: &[u8], genome: &[u8]) -> Result<()> {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut parts = bytes.splitn(2, |&byte| byte == 0xFF);
     let (text, genome) = (parts.next().unwrap_or_default(), parts.next());
-    match splice(text, genome.unwrap_or(GENOME)) {
+    let usual = [b">c\n", &LINES.repeat(25)[..], b">d e\nGATTACA\n"].concat();
+    match splice(text, genome.unwrap_or(&usual)) {
         Ok(()) => {}
         Err(Error::Input(message)) => assert!(!message.contains('\n')),
         Err(other) => panic!("{other}"),

@@ -14,10 +14,18 @@ from lncfast.sources import STANDARD_STREAM, Source, Sources, StrPath, require_f
 class Annotation(Sources):
     """The transcripts of one GTF, GFF3 or BED file. `paths` has it, the genome and a reference."""
 
-    __slots__ = ()
+    __slots__ = ("any_splice_sites",)
 
-    def __init__(self, source: Source, genome: StrPath, reference: StrPath | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        genome: StrPath,
+        reference: StrPath | None = None,
+        *,
+        any_splice_sites: bool = False,
+    ) -> None:
         super().__init__(Path(source) if isinstance(source, str) else source)
+        self.any_splice_sites = any_splice_sites
         if len(self.paths) != 1:
             raise UsageError("with a genome, the input is one annotation file; merge several first")
         self.paths += [genome] if reference is None else [genome, reference]
@@ -27,7 +35,8 @@ class Annotation(Sources):
 
     def inputs(self) -> Iterator[list[_core.Input]]:
         path, genome, *reference = (os.fspath(file) for file in self.paths)
-        yield [_core.Input.annotation(path, genome, reference[0] if reference else None)]
+        known = reference[0] if reference else None
+        yield [_core.Input.annotation(path, genome, known, self.any_splice_sites)]  # type: ignore[call-arg]
 
     def size(self) -> int | None:
         return Sources(self.paths[:1]).size()

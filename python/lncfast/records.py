@@ -17,13 +17,22 @@ class Reading(Work):
 
 
 def read_records(
-    source: Source, *, genome: StrPath | None = None, threads: int | None = None
+    source: Source,
+    *,
+    genome: StrPath | None = None,
+    any_splice_sites: bool = False,
+    threads: int | None = None,
 ) -> Table:
     """The columns `id`, `title` and `sequence`: the letters as typed, without layout.
 
     With `genome`, the source is an annotation, and the sequences are its spliced transcripts.
+    `any_splice_sites` accepts a genome in which hardly any intron has canonical ends.
     """
-    return Job(source if genome is None else Annotation(source, genome), Reading(), threads).table()
+    if genome is not None:
+        return Job(
+            Annotation(source, genome, any_splice_sites=any_splice_sites), Reading(), threads
+        ).table()
+    return Job(source, Reading(), threads).table()
 
 
 def one_sequence(sequence: str | bytes | SequenceRecord) -> str:

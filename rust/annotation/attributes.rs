@@ -1,9 +1,21 @@
 //! The ninth column, as GTF (`key "value";`) or GFF3 (`key=value;`) writes it.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use memchr::memchr;
+use memchr::memmem::Finder;
+
+const BIOTYPE_KEYS: [&[u8]; 5] = [
+    b"transcript_type",
+    b"transcript_biotype",
+    b"gene_type",
+    b"gene_biotype",
+    b"biotype",
+];
 
 /// The keys and values of an attribute column. Any text gives some, and never an error.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Attributes<'a>(pub &'a [u8]);
 
 fn ends_key(byte: &u8) -> bool {
@@ -17,9 +29,10 @@ impl<'a> Attributes<'a> {
     }
 
     /// The first value of each of `keys`.
-    pub fn values<const N: usize>(self, keys: [&[u8]; N]) -> [Option<&'a [u8]>; N] {
+    #[inline]
+    pub fn values<const N: usize>(&self, keys: [&[u8]; N]) -> [Option<&'a [u8]>; N] {
         let mut values = [None; N];
-        for (key, value) in self {
+        for (key, value) in self.clone() {
             if let Some(index) = keys.iter().position(|wanted| *wanted == key) {
                 values[index].get_or_insert(value);
                 if values.iter().all(Option::is_some) {
@@ -29,11 +42,62 @@ impl<'a> Attributes<'a> {
         }
         values
     }
+
+    /// The column, if it is one word: AUGUSTUS gives the id of a gene or a transcript so.
+    pub fn bare_id(&self) -> Option<&'a [u8]> {
+        let word = self.0.strip_suffix(b";").unwrap_or(self.0);
+        Some(word).filter(|word| !matches!(*word, b"" | b".") && !word.iter().any(ends_key))
+    }
+
+    /// Whether a GTF column stops before the quote that would close its last value.
+    pub fn ends_inside_quotes(&self) -> bool {
+        let quotes = || memchr::memchr_iter(b'"', self.0).count();
+        !self.0.ends_with(b";") && !self.is_gff3() && quotes() % 2 == 1
+    }
+
+    /// Whether a biotype is `protein_coding`.
+    pub fn says_coding(&self) -> bool {
+        static WORD: LazyLock<Finder> = LazyLock::new(|| Finder::new("protein_coding"));
+        let says = |(key, value)| value == WORD.needle() && BIOTYPE_KEYS.contains(&key);
+        WORD.find(self.0).is_some() && self.clone().any(says)
+    }
+
+    /// Whether it has NCBI's `exception=trans-splicing`, or GenBank's `trans_splicing`.
+    pub fn says_trans_spliced(&self) -> bool {
+        static WORD: LazyLock<Finder> = LazyLock::new(|| Finder::new("splicing"));
+        let says = |(key, value): (&[u8], &[u8])| match key {
+            b"exception" => memchr::memmem::find(value, b"trans-splicing").is_some(),
+            _ => key == b"trans_splicing",
+        };
+        WORD.find(self.0).is_some() && self.clone().any(says)
+    }
+}
+
+/// Undoes GFF3's escapes, such as `%2C` for a comma. A `%` that starts none stays.
+pub fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
+    if !text.contains(&b'%') {
+        return Cow::Borrowed(text);
+    }
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text);
+    while let [byte, after @ ..] = rest {
+        if let [b'%', high, low, after @ ..] = rest
+            && let Some((high, low)) = digit(high).zip(digit(low))
+        {
+            plain.push((16 * high + low) as u8);
+            rest = after;
+        } else {
+            plain.push(*byte);
+            rest = after;
+        }
+    }
+    Cow::Owned(plain)
 }
 
 impl<'a> Iterator for Attributes<'a> {
     type Item = (&'a [u8], &'a [u8]);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let text = &self.0[self.0.iter().position(|byte| !ends_key(byte))?..];
         if text.starts_with(b"#") {
@@ -43,12 +107,13 @@ impl<'a> Iterator for Attributes<'a> {
         let rest = rest.strip_prefix(b"=").unwrap_or(rest).trim_ascii_start();
         // A spreadsheet doubles each quote.
         let doubled = rest.starts_with(b"\"\"") && rest.get(2).is_some_and(|b| !ends_key(b));
-        let (rest, closer) = match rest {
-            [b'"', quoted @ ..] => (&quoted[usize::from(doubled)..], b'"'),
-            _ => (rest, b';'),
-        };
+        let quoted = rest.strip_prefix(b"\"").and_then(|quoted| {
+            let quoted = &quoted[usize::from(doubled)..];
+            Some(quoted.split_at(memchr(b'"', quoted)?))
+        });
         let value;
-        (value, self.0) = rest.split_at(memchr(closer, rest).unwrap_or(rest.len()));
+        (value, self.0) =
+            quoted.unwrap_or_else(|| rest.split_at(memchr(b';', rest).unwrap_or(rest.len())));
         Some((key, value.trim_ascii()))
     }
 }
@@ -69,6 +134,11 @@ mod tests {
             let expected = [("a", "x y"), ("e", ""), ("n", "1")];
             assert_eq!(pairs, expected.map(|(k, v)| (k.as_bytes(), v.as_bytes())));
         }
+    }
+
+    #[test]
+    fn only_whole_escapes_are_undone() {
+        assert_eq!(*unescape(b"a%2Cb%3b%2525 5% %zz%4"), *b"a,b;%25 5% %zz%4");
     }
 
     #[test]

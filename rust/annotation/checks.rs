@@ -1,7 +1,8 @@
 //! Whether an annotation, a genome and a reference belong together.
 
 use super::genome::Genome;
-use super::{Annotation, CodingGenes, Flaw, Strand, Transcript};
+use super::splice_sites::{Tally, Verdict};
+use super::{Annotation, Flaw, Strand, Transcript, counted};
 use crate::error::{Error, Result};
 use crate::input::{MAX_LENGTH, quoted};
 
@@ -26,7 +27,7 @@ fn listed<'a>(names: impl Iterator<Item = &'a Vec<u8>>) -> String {
 }
 
 /// Shows some of the annotation's contigs that the genome lacks, and some that it has.
-fn other_names(annotation: &Annotation, genome: &Genome, remedy: &str) -> Error {
+pub fn other_names(annotation: &Annotation, genome: &Genome, remedy: &str) -> Error {
     let names = annotation.contigs.iter().map(|contig| &contig.name);
     Error::Input(format!(
         "{} is on {}, but the genome {} has {}; {remedy}",
@@ -81,7 +82,7 @@ pub fn against_genome(annotation: &mut Annotation, genome: &Genome) -> Result<()
             Flaw::MissingContig
         } else if transcript.span().end <= exonic.length {
             continue;
-        } else if contig.circular {
+        } else if contig.circumference.is_some() {
             Flaw::ThroughOrigin
         } else {
             // A sign of another assembly, in which every other transcript would be wrong too.
@@ -100,51 +101,82 @@ pub fn against_genome(annotation: &mut Annotation, genome: &Genome) -> Result<()
     Ok(())
 }
 
-/// Refuses a reference that names its contigs otherwise, by which all would be intergenic.
-pub fn reference(
-    reference: &Annotation,
-    genes: &CodingGenes,
-    annotation: &Annotation,
+/// Refuses a genome in which hardly any intron has canonical splice sites, and likewise a reference
+/// where the input shows that the genome's introns do have them.
+pub fn splice_sites(
+    annotation: &mut Annotation,
+    verdict: &Verdict,
+    reference: Option<(&str, Verdict)>,
     genome: &Genome,
 ) -> Result<()> {
-    let most = |of: &Annotation, test: &dyn Fn(&Transcript) -> bool| {
-        2 * of.transcripts.iter().filter(|t| test(t)).count() > of.transcripts.len()
+    let refusal = |name: &str, tally: Tally, remedy: &str| {
+        Err(Error::Input(format!(
+            "{name}: {} in {}, so the two are of different assemblies; {remedy}, or pass \
+             --any-splice-sites if this organism's introns really are so",
+            tally.describe(annotation),
+            genome.name
+        )))
     };
-    let is_elsewhere = |t: &Transcript| !genome.names.contains(&reference.contigs[t.contig].name);
-    if most(annotation, &|t| !genes.has_any_on(t.contig)) && most(reference, &is_elsewhere) {
-        let remedy = "use a reference for this genome, with the same names";
-        return Err(other_names(reference, genome, remedy));
+    let doubt = |tally: Tally| {
+        format!(
+            "{}, so check that it was made on this genome",
+            tally.describe(annotation)
+        )
+    };
+    let mut warnings = Vec::new();
+    match *verdict {
+        Verdict::OtherAssembly(tally) => {
+            let remedy = "use the genome that the annotation was made on";
+            return refusal(&annotation.name, tally, remedy);
+        }
+        Verdict::Doubtful(tally) => warnings.push(format!("in the annotation, {}", doubt(tally))),
+        Verdict::Fits | Verdict::TooFew => {}
     }
+    match reference {
+        Some((name, Verdict::OtherAssembly(tally))) if matches!(verdict, Verdict::Fits) => {
+            return refusal(name, tally, "use a reference for this genome");
+        }
+        Some((name, Verdict::OtherAssembly(tally) | Verdict::Doubtful(tally))) => {
+            warnings.push(format!("in {name}, {}", doubt(tally)));
+        }
+        _ => {}
+    }
+    annotation.warnings.extend(warnings);
     Ok(())
 }
 
-/// What was left unscored in an annotation that was accepted, as sentences.
+/// What was left out of an annotation that was accepted, or changed in it, as sentences.
 pub fn warnings(annotation: &Annotation) -> Vec<String> {
     let flaws = [
         (Flaw::MissingContig, "on contigs that the genome lacks"),
-        (Flaw::BothStrands, "with exons on both strands"),
+        (
+            Flaw::BothStrands,
+            "with exons on both strands, as in trans-splicing",
+        ),
+        (Flaw::TransSpliced, "marked as trans-spliced"),
         (Flaw::RepeatedId, "with an id that is defined twice"),
         (
             Flaw::ThroughOrigin,
             "across the origin of a circular contig",
         ),
     ];
-    let with = |flaw| {
-        annotation
+    let warning = |(flaw, cause)| {
+        let flawed = annotation
             .transcripts
             .iter()
-            .filter(move |t| t.flaw == flaw)
-    };
-    let warning = |(flaw, cause)| {
-        let first = with(Some(flaw)).next()?;
+            .filter(|t| t.flaw == Some(flaw));
+        let first = flawed.clone().next()?;
         Some(format!(
-            "{} unscored {cause}, such as {} on {}",
-            with(Some(flaw)).count(),
+            "left unscored {} {cause}, such as {} on {}",
+            counted(flawed.count(), "transcript"),
             quoted(&first.id),
             quoted(&annotation.contigs[first.contig].name)
         ))
     };
-    flaws.into_iter().filter_map(warning).collect()
+    let unscored = flaws.into_iter().filter_map(warning);
+    unscored
+        .chain(annotation.warnings.iter().cloned())
+        .collect()
 }
 
 /// Plain notes on an annotation that was accepted, as sentences.
@@ -154,8 +186,10 @@ pub fn remarks(annotation: &Annotation, trusts_strands: bool) -> Vec<String> {
     let unstranded = spliced.filter(|t| t.strand == Strand::Unknown).count();
     if trusts_strands && unstranded > 0 {
         remarks.push(format!(
-            "reading both strands of {unstranded} without an annotated strand"
+            "reading both strands of {} without an annotated strand",
+            counted(unstranded, "transcript")
         ));
     }
+    remarks.extend_from_slice(&annotation.remarks);
     remarks
 }

@@ -3,10 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{ErrorKind, Read};
 
-use super::{Annotation, Span, merge};
+use super::attributes::unescape;
+use super::{Annotation, Span, Strand, Transcript, merge};
 use crate::error::{Error, Result};
 use crate::input::letters::{self, SLACK};
 use crate::input::{MAX_TITLE, quoted, read_error};
+use crate::sequence::conversion::reverse_complement;
 
 /// Small enough to stay in cache between the passes over it.
 const BLOCK_BYTES: usize = 1 << 17;
@@ -14,7 +16,7 @@ const BLOCK_BYTES: usize = 1 << 17;
 /// The exonic bases of one contig.
 #[derive(Debug, Default)]
 pub struct Exonic {
-    /// The union of all exons, in order.
+    /// The union of all exons and other wanted bases, in order.
     islands: Vec<Span>,
     /// Where each island that has been reached starts in `letters`.
     offsets: Vec<usize>,
@@ -28,9 +30,32 @@ pub struct Exonic {
 impl Exonic {
     /// The letters of an exon that ends within [`Self::length`].
     pub fn letters(&self, exon: &Span) -> &[u8] {
-        let island = self.islands.partition_point(|island| island.end < exon.end);
+        self.letters_in(self.island_of(exon, 0), exon)
+    }
+
+    /// The next exon of a transcript lies in one of the next few islands as a rule.
+    fn island_of(&self, exon: &Span, from: usize) -> usize {
+        let is_before = |island: &Span| island.end < exon.end;
+        let later = &self.islands[from..];
+        let near = later.iter().take(4).position(|island| !is_before(island));
+        from + near.unwrap_or_else(|| later.partition_point(is_before))
+    }
+
+    fn letters_in(&self, island: usize, exon: &Span) -> &[u8] {
         let start = self.offsets[island] + (exon.start - self.islands[island].start) as usize;
         &self.letters[start..][..(exon.end - exon.start) as usize]
+    }
+
+    /// Adds a transcript's letters to `spliced`, which is empty.
+    pub fn splice(&self, transcript: &Transcript, spliced: &mut Vec<u8>) {
+        let mut island = 0;
+        for exon in &transcript.exons {
+            island = self.island_of(exon, island);
+            spliced.extend_from_slice(self.letters_in(island, exon));
+        }
+        if transcript.strand == Strand::Minus {
+            reverse_complement(spliced);
+        }
     }
 
     fn wants_more(&self) -> bool {
@@ -83,9 +108,14 @@ impl Genome {
     /// The names that a message shows.
     pub const SAMPLE: usize = 3;
 
-    /// Reads FASTA of any line widths.
-    pub fn read(name: &str, mut reader: impl Read, annotation: &Annotation) -> Result<Self> {
-        let mut genome = Self::wanting(name, annotation);
+    /// Reads FASTA of any line widths. Beside the exons it keeps `more`, each span with its contig.
+    pub fn read(
+        name: &str,
+        mut reader: impl Read,
+        annotation: &Annotation,
+        more: impl Iterator<Item = (usize, Span)>,
+    ) -> Result<Self> {
+        let mut genome = Self::wanting(name, annotation, more);
         let names = annotation
             .contigs
             .iter()
@@ -130,7 +160,11 @@ impl Genome {
         }
     }
 
-    fn wanting(name: &str, annotation: &Annotation) -> Self {
+    fn wanting(
+        name: &str,
+        annotation: &Annotation,
+        more: impl Iterator<Item = (usize, Span)>,
+    ) -> Self {
         let mut contigs: Vec<_> = annotation
             .contigs
             .iter()
@@ -140,6 +174,9 @@ impl Genome {
             contigs[transcript.contig]
                 .islands
                 .extend_from_slice(&transcript.exons);
+        }
+        for (contig, span) in more {
+            contigs[contig].islands.push(span);
         }
         for contig in &mut contigs {
             merge(&mut contig.islands);
@@ -159,7 +196,11 @@ impl Genome {
             self.first_names.push(name.into());
         }
         self.names.insert(name.into());
-        let number = numbers.get(name).copied();
+        // A name such as `a%7Cb` may have been copied into GFF3 as it is.
+        let number = numbers
+            .get(name)
+            .or_else(|| numbers.get(&*unescape(name)))
+            .copied();
         if number.is_some_and(|number| std::mem::replace(&mut self.contigs[number].found, true)) {
             return Err(Error::Input(format!(
                 "{}: two sequences are called {}; remove or rename one",
@@ -199,5 +240,13 @@ impl Genome {
             ))),
             _ => Ok(()),
         }
+    }
+}
+
+/// A letter in upper case, with T for U.
+pub fn as_dna(letter: u8) -> u8 {
+    match letter.to_ascii_uppercase() {
+        b'U' => b'T',
+        base => base,
     }
 }

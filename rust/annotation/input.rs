@@ -7,13 +7,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::genome::Genome;
-use super::{Annotation, CodingGenes, Strand, Transcript, checks};
+use super::reference::Reference;
+use super::splice_sites::Sample;
+use super::{Annotation, CodingGenes, SpliceSites, Transcript, checks, genes};
 use crate::error::Result;
 use crate::input::letters::{self, SLACK};
 use crate::input::{Chunk, Chunks, Context, Input, display_name, open_text};
 use crate::pipeline::alongside;
 use crate::sequence::Batch;
-use crate::sequence::conversion::reverse_complement;
 
 /// What a transcript costs beside its letters, so that flawed ones fill a chunk too.
 const RECORD_BYTES: usize = 64;
@@ -24,16 +25,23 @@ pub struct AnnotatedGenome {
     annotation: PathBuf,
     genome: PathBuf,
     reference: Option<PathBuf>,
+    splice_sites: SpliceSites,
 }
 
 impl AnnotatedGenome {
     /// `reference` is an annotation of the known genes.
-    pub fn new(annotation: PathBuf, genome: PathBuf, reference: Option<PathBuf>) -> Self {
+    pub fn new(
+        annotation: PathBuf,
+        genome: PathBuf,
+        reference: Option<PathBuf>,
+        splice_sites: SpliceSites,
+    ) -> Self {
         Self {
             name: display_name(&annotation),
             annotation,
             genome,
             reference,
+            splice_sites,
         }
     }
 }
@@ -57,7 +65,7 @@ impl Input for AnnotatedGenome {
             || self.reference.as_deref().map(read).transpose(),
         )?;
         let (name, text) = open_text(&self.genome, &uncounted)?;
-        let all = Loci::load(annotation?, &name, text, reference?)?;
+        let all = Loci::load(annotation?, &name, text, reference?, self.splice_sites)?;
 
         // Progress is told as the share of the annotation's file that has been handed out.
         let file_size = self.annotation.metadata().map_or(0, |file| file.len());
@@ -95,17 +103,35 @@ impl Loci {
         genome_name: &str,
         genome_text: impl Read,
         reference: Option<Annotation>,
+        splice_sites: SpliceSites,
     ) -> Result<Self> {
         checks::limits(&annotation)?;
-        let coding_genes = reference
-            .as_ref()
-            .map(|known| CodingGenes::new(known, &annotation));
-        let coding_genes = coding_genes.transpose()?;
-        let genome = Genome::read(genome_name, genome_text, &annotation)?;
+        let reference = reference
+            .map(|known| Reference::new(known, &annotation))
+            .transpose()?;
+        let contigs = annotation.contigs.len();
+        let introns = Sample::of(&annotation, contigs, Some);
+        let known = reference.as_ref().map(|known| {
+            (
+                known,
+                Sample::of(&known.annotation, contigs, |contig| known.places[contig]),
+            )
+        });
+        let for_reference = known
+            .iter()
+            .flat_map(|(known, introns)| known.wanted().chain(introns.wanted()));
+        let wanted = introns.wanted().chain(for_reference);
+        let genome = Genome::read(genome_name, genome_text, &annotation, wanted)?;
         checks::against_genome(&mut annotation, &genome)?;
-        if let Some((reference, genes)) = reference.as_ref().zip(coding_genes.as_ref()) {
-            checks::reference(reference, genes, &annotation, &genome)?;
+        if splice_sites == SpliceSites::Canonical {
+            let known = known
+                .map(|(known, introns)| (&known.annotation.name[..], introns.verdict(&genome)));
+            checks::splice_sites(&mut annotation, &introns.verdict(&genome), known, &genome)?;
         }
+        genes::make_ids_unique(&mut annotation);
+        let coding_genes = reference
+            .map(|known| known.index(&mut annotation, &genome))
+            .transpose()?;
         Ok(Self {
             indices: 0..annotation.transcripts.len(),
             loaded: Arc::new(Loaded {
@@ -168,16 +194,8 @@ impl Chunk for Loci {
         let (level, mut spliced) = (crate::simd::level(), Vec::new());
         for transcript in self.transcripts() {
             spliced.clear();
-            let contig = &self.loaded.genome.contigs[transcript.contig];
-            for exon in transcript
-                .exons
-                .iter()
-                .filter(|_| transcript.flaw.is_none())
-            {
-                spliced.extend_from_slice(contig.letters(exon));
-            }
-            if transcript.strand == Strand::Minus {
-                reverse_complement(&mut spliced);
+            if transcript.flaw.is_none() {
+                self.loaded.genome.contigs[transcript.contig].splice(transcript, &mut spliced);
             }
             let copied = letters::copy(level, &spliced, batch.spare(spliced.len() + SLACK));
             batch.commit(&transcript.id, copied.length, copied.ambiguous);

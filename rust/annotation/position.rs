@@ -1,13 +1,16 @@
 //! Where a transcript lies with respect to the known coding genes.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use super::{Annotation, Span, Strand, Transcript};
-use crate::error::{Error, Result};
+use super::{
+    Annotation, Flaw, Span, Strand, Transcript, clusters, introns, merge, overlap, overlapping,
+};
 
 /// The farthest that two first bases lie apart and still share a promoter.
 const PROMOTER: u64 = 1000;
+/// The most loci that are compared with a transcript one by one, so that time stays linear.
+const MAX_VISITS: usize = 128;
 
 /// The values of the `position` column. Of several that hold, the first is reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,16 +25,19 @@ pub enum Position {
     Divergent,
     /// None of these.
     Intergenic,
+    /// The reference may have its contig under a name that cannot be matched.
+    Unknown,
 }
 
 impl Position {
     /// Each position's name, in order.
-    pub const NAMES: [&str; 5] = [
+    pub const NAMES: [&str; 6] = [
         "sense-overlapping",
         "antisense",
         "intronic",
         "divergent",
         "intergenic",
+        "unknown",
     ];
 }
 
@@ -44,68 +50,117 @@ pub struct Placement<'a> {
     pub nearest: Option<(&'a [u8], u64)>,
 }
 
-/// A transcript of a coding gene.
+/// The isoforms of a coding gene that overlap on one strand.
 #[derive(Debug)]
-struct Isoform {
+struct Locus {
     gene_id: Vec<u8>,
     strand: Strand,
     span: Span,
+    /// The union of the isoforms' exons.
     exons: Vec<Span>,
-    /// The last isoform before it that ends after it.
+    /// The isoforms' introns in order, without those that lie within another.
+    introns: Vec<Span>,
+    /// The last locus before it that ends after it.
     enclosing: Option<usize>,
     /// Of it and those before it, the one that ends last.
     farthest: usize,
 }
 
-/// The isoforms of a reference's coding genes, by their starts, for each of an input's contigs.
+/// The loci of one contig, by their starts.
+#[derive(Debug, Default)]
+struct Contig {
+    loci: Vec<Locus>,
+    /// For each strand. They are made only where loci pile up.
+    outlines: OnceLock<[Outline; 3]>,
+}
+
+/// Spans of loci, each with its locus's place, in order and without those that lie within another.
 #[derive(Debug)]
-pub struct CodingGenes(Vec<Vec<Isoform>>);
+struct Outline {
+    exons: Vec<(Span, usize)>,
+    introns: Vec<(Span, usize)>,
+    loci: Vec<(Span, usize)>,
+}
+
+/// A reference's coding genes on each of an input's contigs, or `None` where they are not known.
+#[derive(Debug)]
+pub struct CodingGenes(Vec<Option<Contig>>);
 
 impl CodingGenes {
-    /// Indexes `reference` for the transcripts of `input`.
-    pub fn new(reference: &Annotation, input: &Annotation) -> Result<Self> {
+    /// `places` are those of the reference's contigs among the input's, which `is_known` lists.
+    pub(super) fn new(
+        reference: &Annotation,
+        places: &[Option<usize>],
+        is_known: impl Iterator<Item = bool>,
+    ) -> Self {
+        let mut contigs: Vec<_> = is_known
+            .map(|is_known| is_known.then(Contig::default))
+            .collect();
         let genes = reference.transcripts.chunk_by(|a, b| a.gene == b.gene);
-        let mut coding = genes
-            .filter(|gene| gene.iter().any(|t| t.annotated_coding))
-            .peekable();
-        if coding.peek().is_none() {
-            return Err(Error::Input(format!(
-                "{}: no gene has a CDS or the biotype protein_coding; pass a reference that marks \
-                 its coding genes, as lncfast's --gtf output for this file would",
-                reference.name
-            )));
-        }
-        let names = input.contigs.iter().map(|contig| &contig.name);
-        let numbers: HashMap<_, usize> = names.zip(0..).collect();
-        let mut contigs: Vec<_> = input.contigs.iter().map(|_| Vec::new()).collect();
-        for gene in coding {
-            if let Some(&contig) = numbers.get(&reference.contigs[gene[0].contig].name) {
-                contigs[contig].extend(gene.iter().map(|transcript| Isoform {
-                    gene_id: transcript.gene_id.clone(),
-                    strand: transcript.strand,
-                    span: transcript.span(),
-                    exons: transcript.exons.clone(),
-                    enclosing: None,
-                    farthest: 0,
-                }));
+        for gene in genes.filter(|gene| gene.iter().any(|t| t.annotated_coding)) {
+            if let Some(contig) = places[gene[0].contig].and_then(|place| contigs[place].as_mut()) {
+                contig.add(gene);
             }
         }
-        contigs.iter_mut().for_each(|isoforms| link(isoforms));
-        Ok(Self(contigs))
-    }
-
-    /// Whether one of the input's contigs has a coding gene.
-    pub fn has_any_on(&self, contig: usize) -> bool {
-        !self.0[contig].is_empty()
+        contigs.iter_mut().flatten().for_each(Contig::link);
+        Self(contigs)
     }
 
     /// Places a transcript of the input, taking it to be on `strand`.
     pub fn place(&self, transcript: &Transcript, strand: Strand) -> Placement<'_> {
-        let (isoforms, span) = (&self.0[transcript.contig][..], transcript.span());
-        let ranked = overlapping(isoforms, span.clone()).map(|isoform| {
-            let shared = shared_bases(&transcript.exons, &isoform.exons);
-            let in_intron = shared == 0 && isoform.has_intron_around(&span);
-            let position = match isoform.opposes(strand) {
+        let contig = self.0[transcript.contig].as_ref();
+        let contig = contig.filter(|_| transcript.flaw != Some(Flaw::MissingContig));
+        let stretches = transcript.stretches(strand);
+        let placed = stretches.filter_map(|(exons, strand)| Some(contig?.place(exons, strand)));
+        let best = placed.min_by_key(|placed| (placed.position, placed.nearest.map(|gene| gene.1)));
+        best.unwrap_or(Placement {
+            position: Position::Unknown,
+            nearest: None,
+        })
+    }
+}
+
+impl Contig {
+    fn add(&mut self, gene: &[Transcript]) {
+        let mut isoforms: Vec<_> = gene.iter().flat_map(|t| t.stretches(t.strand)).collect();
+        isoforms.sort_unstable_by_key(|(exons, strand)| (*strand, exons[0].start));
+        for on_strand in isoforms.chunk_by(|a, b| a.1 == b.1) {
+            for cluster in clusters(on_strand, |(exons, _)| span_of(exons)) {
+                let isoforms = cluster.iter().map(|(exons, _)| *exons);
+                let mut exons: Vec<_> = isoforms.clone().flatten().cloned().collect();
+                merge(&mut exons);
+                self.loci.push(Locus {
+                    gene_id: gene[0].gene_id.clone(),
+                    strand: cluster[0].1,
+                    span: span_of(&exons),
+                    exons,
+                    introns: outermost(isoforms.flat_map(introns), |intron| intron),
+                    enclosing: None,
+                    farthest: 0,
+                });
+            }
+        }
+    }
+
+    /// Sorts the loci and fills in their links.
+    fn link(&mut self) {
+        let loci = &mut self.loci;
+        loci.sort_by_key(|locus| locus.span.start);
+        for index in 1..loci.len() {
+            let end = loci[index].span.end;
+            let mut earlier = std::iter::successors(Some(index - 1), |&i| loci[i].enclosing);
+            let enclosing = earlier.find(|&other| loci[other].span.end > end);
+            loci[index].enclosing = enclosing;
+            loci[index].farthest = enclosing.map_or(index, |other| loci[other].farthest);
+        }
+    }
+
+    fn place(&self, exons: &[Span], strand: Strand) -> Placement<'_> {
+        let span = span_of(exons);
+        let ranked = self.meeting(exons).map(|locus| {
+            let shared = locus.shared_bases(exons);
+            let in_intron = shared == 0 && locus.has_intron_around(&span);
+            let position = match locus.opposes(strand) {
                 _ if in_intron => Position::Intronic,
                 true => Position::Antisense,
                 false => Position::SenseOverlapping,
@@ -116,7 +171,7 @@ impl CodingGenes {
                 !in_intron,
                 position,
                 Reverse(shared),
-                &isoform.gene_id[..],
+                &locus.gene_id[..],
             )
         });
         if let Some((_, _, position, _, gene_id)) = ranked.min() {
@@ -127,15 +182,16 @@ impl CodingGenes {
             Strand::Minus => span.end..span.end + PROMOTER,
             _ => span.start.saturating_sub(PROMOTER)..span.start,
         };
-        let position = match overlapping(isoforms, promoter).any(|near| near.opposes(strand)) {
+        let position = match self.meeting(&[promoter]).any(|near| near.opposes(strand)) {
             true => Position::Divergent,
             false => Position::Intergenic,
         };
-        let next = isoforms.partition_point(|isoform| isoform.span.start < span.end);
-        let before = isoforms[..next].last().map(|last| &isoforms[last.farthest]);
+        let loci = &self.loci;
+        let next = loci.partition_point(|locus| locus.span.start < span.end);
+        let before = loci[..next].last().map(|last| &loci[last.farthest]);
         let neighbours = [
             before.map(|gene| (&gene.gene_id[..], span.start - gene.span.end + 1)),
-            (isoforms.get(next)).map(|gene| (&gene.gene_id[..], gene.span.start - span.end + 1)),
+            (loci.get(next)).map(|gene| (&gene.gene_id[..], gene.span.start - span.end + 1)),
         ];
         let nearest = neighbours
             .into_iter()
@@ -143,9 +199,64 @@ impl CodingGenes {
             .min_by_key(|(_, distance)| *distance);
         Placement { position, nearest }
     }
+
+    /// The loci that overlap the span of `exons`. Where there are very many, it gives some, with
+    /// one for each position that holds.
+    fn meeting(&self, exons: &[Span]) -> impl Iterator<Item = &Locus> + use<'_> {
+        let (loci, span) = (&self.loci, span_of(exons));
+        // Walks back from the span's end. From a locus that ends too soon, only a link can lead on.
+        let last = loci
+            .partition_point(|locus| locus.span.start < span.end)
+            .checked_sub(1);
+        let mut walk =
+            std::iter::successors(last, |&index| match loci[index].span.end > span.start {
+                true => index.checked_sub(1),
+                false => loci[index].enclosing,
+            });
+        let mut visited: Vec<_> = walk.by_ref().take(MAX_VISITS).collect();
+        if walk.next().is_some() {
+            let strands = [Strand::Plus, Strand::Minus, Strand::Unknown];
+            for outline in self
+                .outlines
+                .get_or_init(|| strands.map(|s| Outline::of(loci, s)))
+            {
+                visited.extend(
+                    exons
+                        .iter()
+                        .filter_map(|exon| last_before(&outline.exons, exon.end)),
+                );
+                visited.extend(last_before(&outline.introns, span.start + 1));
+                visited.extend(last_before(&outline.loci, span.end));
+            }
+            visited.sort_unstable();
+            visited.dedup();
+        }
+        let visited = visited.into_iter().map(|index| &loci[index]);
+        visited.filter(move |locus| overlap(&locus.span, &span))
+    }
 }
 
-impl Isoform {
+impl Outline {
+    fn of(loci: &[Locus], strand: Strand) -> Self {
+        let outline = |spans: fn(&Locus) -> &[Span]| {
+            let on_strand = loci
+                .iter()
+                .zip(0..)
+                .filter(|(locus, _)| locus.strand == strand);
+            let all = on_strand.flat_map(|(locus, place)| {
+                spans(locus).iter().map(move |span| (span.clone(), place))
+            });
+            outermost(all, |(span, _)| span)
+        };
+        Self {
+            exons: outline(|locus| &locus.exons),
+            introns: outline(|locus| &locus.introns),
+            loci: outline(|locus| std::slice::from_ref(&locus.span)),
+        }
+    }
+}
+
+impl Locus {
     fn opposes(&self, strand: Strand) -> bool {
         matches!(
             (self.strand, strand),
@@ -154,54 +265,38 @@ impl Isoform {
     }
 
     fn has_intron_around(&self, span: &Span) -> bool {
-        let next = self.exons.partition_point(|exon| exon.end <= span.start);
-        next > 0
-            && self
-                .exons
-                .get(next)
-                .is_some_and(|exon| span.end <= exon.start)
+        let before = self
+            .introns
+            .partition_point(|intron| intron.start <= span.start);
+        self.introns[..before]
+            .last()
+            .is_some_and(|intron| span.end <= intron.end)
+    }
+
+    fn shared_bases(&self, exons: &[Span]) -> u64 {
+        let shared = |exon: &Span| -> u64 {
+            let own = overlapping(&self.exons, exon).iter();
+            own.map(|own| own.end.min(exon.end) - own.start.max(exon.start))
+                .sum()
+        };
+        exons.iter().map(shared).sum()
     }
 }
 
-/// Sorts the isoforms and fills in their links.
-fn link(isoforms: &mut [Isoform]) {
-    isoforms.sort_by_key(|isoform| isoform.span.start);
-    for index in 1..isoforms.len() {
-        let end = isoforms[index].span.end;
-        let mut earlier = std::iter::successors(Some(index - 1), |&i| isoforms[i].enclosing);
-        let enclosing = earlier.find(|&other| isoforms[other].span.end > end);
-        isoforms[index].enclosing = enclosing;
-        isoforms[index].farthest = enclosing.map_or(index, |other| isoforms[other].farthest);
-    }
+fn span_of(exons: &[Span]) -> Span {
+    exons[0].start..exons[exons.len() - 1].end
 }
 
-/// Walks back from the end of `span`. From an isoform that ends too soon, only a link can lead on.
-fn overlapping(isoforms: &[Isoform], span: Span) -> impl Iterator<Item = &Isoform> {
-    let last = isoforms
-        .partition_point(|isoform| isoform.span.start < span.end)
-        .checked_sub(1);
-    let reaches = move |isoform: &Isoform| isoform.span.end > span.start;
-    let visited = std::iter::successors(last, move |&index| match reaches(&isoforms[index]) {
-        true => index.checked_sub(1),
-        false => isoforms[index].enclosing,
-    });
-    visited
-        .map(|index| &isoforms[index])
-        .filter(move |isoform| reaches(isoform))
+/// Sorts `items` and drops those that lie within another, so that both starts and ends ascend.
+fn outermost<T>(items: impl Iterator<Item = T>, span: impl Fn(&T) -> &Span) -> Vec<T> {
+    let mut items: Vec<_> = items.collect();
+    items.sort_by_key(|item| (span(item).start, Reverse(span(item).end)));
+    items.dedup_by(|next, kept| span(next).end <= span(kept).end);
+    items
 }
 
-fn shared_bases(mut these: &[Span], mut those: &[Span]) -> u64 {
-    let mut shared = 0;
-    while let ([this, ..], [that, ..]) = (these, those) {
-        shared += this
-            .end
-            .min(that.end)
-            .saturating_sub(this.start.max(that.start));
-        if this.end < that.end {
-            these = &these[1..];
-        } else {
-            those = &those[1..];
-        }
-    }
-    shared
+/// Of the spans that start before `limit`, the locus of that which reaches farthest.
+fn last_before(outline: &[(Span, usize)], limit: u64) -> Option<usize> {
+    let before = outline.partition_point(|(span, _)| span.start < limit);
+    outline[..before].last().map(|(_, place)| *place)
 }

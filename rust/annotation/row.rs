@@ -1,47 +1,14 @@
 //! One line of GTF, GFF3 or BED.
 
+use super::bed::Bed;
+use super::kind::Kind;
 use super::{Attributes, Span, Strand};
 use crate::input::quoted;
 
 /// Past any genome, and far enough from overflow for any sum.
 const MAX_DIGITS: usize = 12;
 const GFF_COLUMNS: usize = 9;
-const BED_COLUMNS: usize = 12;
-
-/// What a GTF or GFF3 row describes.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
-    Gene,
-    /// A gene in GFF3, but a transcript in FlyBase's GTF.
-    Pseudogene,
-    Transcript,
-    Exon,
-    Cds,
-    /// A UTR, or a start or stop codon.
-    OtherPart,
-    /// The row for a whole contig.
-    Region,
-}
-
-impl Kind {
-    fn of(name: &[u8]) -> Option<Self> {
-        let ends = |end: &str| {
-            let start = name.len().checked_sub(end.len());
-            start.is_some_and(|start| name[start..].eq_ignore_ascii_case(end.as_bytes()))
-        };
-        Some(match name {
-            b"exon" | b"Exon" | b"EXON" | b"pseudogenic_exon" | b"noncoding_exon" => Self::Exon,
-            b"CDS" | b"cds" => Self::Cds,
-            b"start_codon" | b"stop_codon" => Self::OtherPart,
-            b"region" | b"chromosome" => Self::Region,
-            b"pseudogene" => Self::Pseudogene,
-            _ if ends("UTR") => Self::OtherPart,
-            _ if ends("gene") => Self::Gene,
-            _ if ends("RNA") || ends("transcript") || ends("_segment") => Self::Transcript,
-            _ => return None,
-        })
-    }
-}
+const MASK_BYTES: usize = 32;
 
 /// A row of GTF or GFF3.
 pub struct Feature<'a> {
@@ -52,16 +19,9 @@ pub struct Feature<'a> {
     pub row_type: &'a [u8],
     pub span: Span,
     pub strand: Strand,
+    /// Whether its phase is 1 or 2.
+    pub starts_inside_codon: bool,
     pub attributes: Attributes<'a>,
-}
-
-/// A row of BED, which is a whole transcript.
-pub struct Bed<'a> {
-    pub contig: &'a [u8],
-    pub name: Option<&'a [u8]>,
-    pub strand: Strand,
-    pub exons: Vec<Span>,
-    pub has_cds: bool,
 }
 
 pub enum Row<'a> {
@@ -72,53 +32,104 @@ pub enum Row<'a> {
 }
 
 /// The fault of a row, and its remedy.
-type Parsed<T> = Result<T, String>;
+pub type Parsed<T> = Result<T, String>;
 
 impl<'a> Row<'a> {
     /// BED has numbers where GTF and GFF3 have a source and a type.
     pub fn parse(line: &'a [u8]) -> Parsed<Self> {
-        let mut fields: [&[u8]; GFF_COLUMNS] = Default::default();
-        let (mut count, mut start) = (0, 0);
-        for (end, &byte) in line.iter().enumerate() {
-            if byte == b'\t' {
-                fields[count] = line[start..end].trim_ascii();
-                (count, start) = (count + 1, end + 1);
-                if count == GFF_COLUMNS - 1 {
-                    break;
-                }
-            }
-        }
-        fields[count] = line[start..].trim_ascii();
-        let [contig, source, kind, first, last, _, strand, _, attributes] = fields;
-        let is_numeric = |field: &[u8]| field.first().is_some_and(u8::is_ascii_digit);
-        let known_kind = Kind::of(kind);
-        if is_numeric(source) && is_numeric(kind) && known_kind.is_none() {
-            return bed(line).map(Self::Bed);
+        let (fields, count) = columns(line);
+        let [
+            contig,
+            source,
+            row_type,
+            first,
+            last,
+            _,
+            strand,
+            phase,
+            attributes,
+        ] = fields;
+        let is_numeric =
+            |field: &[u8]| field.first().is_some_and(u8::is_ascii_digit) && !field.contains(&b' ');
+        let kind = Kind::of(row_type);
+        if is_numeric(source) && is_numeric(row_type) && kind == Kind::Other {
+            let columns = line.split(|&byte| byte == b'\t').map(<[u8]>::trim_ascii);
+            return Bed::parse(columns).map(Self::Bed);
         }
         if count < GFF_COLUMNS - 2 {
-            return Err(not_a_row(line));
+            let words = line.split(u8::is_ascii_whitespace);
+            let words = words.filter(|word| !word.is_empty());
+            let ends = words.clone().skip(1).take(2);
+            return match ends.filter(|word| number(word).is_ok()).count() {
+                2 => Bed::parse(words).map(Self::Bed),
+                _ => Err(not_a_row(line)),
+            };
         }
-        let row_type = kind;
-        let Some(kind) = known_kind else {
+        let attributes = Attributes(attributes);
+        let place =
+            span_of(first, last, &attributes).and_then(|span| Ok((span, strand_of(strand)?)));
+        let is_vital = kind.is_part() || kind.is_gene() || kind == Kind::Transcript;
+        let (span, strand) = match place {
+            Ok(place) => place,
+            Err(fault) if is_vital => return Err(fault),
             // A feature of no interest may start before its contig does.
-            return number(first.strip_prefix(b"-").unwrap_or(first)).map(|_| Self::Other);
+            Err(_) => {
+                return number(first.strip_prefix(b"-").unwrap_or(first)).map(|_| Self::Other);
+            }
         };
-        let (first, last) = (number(first)?, number(last)?);
-        if first == 0 || last < first {
-            return Err(format!(
-                "the feature runs from {first} to {last}; GTF and GFF3 count from 1, with the \
-                 lower end first"
-            ));
+        if is_vital && attributes.ends_inside_quotes() {
+            let fault =
+                "the row ends inside a quoted value, so the file was cut short; copy it again";
+            return Err(fault.into());
         }
         Ok(Self::Feature(Feature {
             contig,
             source,
             kind,
             row_type,
-            span: first - 1..last,
-            strand: strand_of(strand)?,
-            attributes: Attributes(attributes),
+            span,
+            strand,
+            starts_inside_codon: matches!(phase, b"1" | b"2"),
+            attributes,
         }))
+    }
+}
+
+/// GFF's columns, the last with the rest of the line, and how many tabs part them.
+fn columns(line: &[u8]) -> ([&[u8]; GFF_COLUMNS], usize) {
+    let mut fields: [&[u8]; GFF_COLUMNS] = Default::default();
+    let (mut count, mut start) = (0, 0);
+    // A mask of a block's tabs spares a guessed branch at the end of every column.
+    'line: for (index, block) in line.chunks(MASK_BYTES).enumerate() {
+        let mask = |block: &[u8]| {
+            let bits = block.iter().enumerate();
+            bits.fold(0, |mask, (at, &byte)| mask | u32::from(byte == b'\t') << at)
+        };
+        let mut tabs = block
+            .first_chunk::<MASK_BYTES>()
+            .map_or_else(|| mask(block), |whole| mask(whole));
+        while tabs != 0 {
+            let end = index * MASK_BYTES + tabs.trailing_zeros() as usize;
+            fields[count] = line[start..end].trim_ascii();
+            (count, start, tabs) = (count + 1, end + 1, tabs & (tabs - 1));
+            if count == GFF_COLUMNS - 1 {
+                break 'line;
+            }
+        }
+    }
+    fields[count] = line[start..].trim_ascii();
+    (fields, count)
+}
+
+fn span_of(first: &[u8], last: &[u8], attributes: &Attributes) -> Parsed<Span> {
+    match (number(first)?, number(last)?) {
+        (first @ 1.., last) if first <= last => Ok(first - 1..last),
+        // A trans-spliced transcript can end before it starts.
+        (first @ 1.., last @ 1..) if attributes.says_trans_spliced() => Ok(last - 1..first),
+        (first, last) => Err(format!(
+            "the feature runs from {first} to {last}; GTF and GFF3 count from 1, with the lower \
+             end first"
+        )),
     }
 }
 
@@ -126,7 +137,7 @@ fn not_a_row(line: &[u8]) -> String {
     if line.iter().any(|b| b.is_ascii_control() && *b != b'\t') {
         "this is binary data; pass the annotation as GTF, GFF3 or BED text"
     } else if !line.contains(&b'\t') && line.split(|&byte| byte == b' ').count() >= 6 {
-        "the columns are separated by spaces; GTF, GFF3 and BED need tabs"
+        "the columns are separated by spaces; GTF and GFF3 need tabs"
     } else {
         "this is not a whole row of GTF, GFF3 or BED; check that the file is an annotation, and \
          not cut short"
@@ -134,7 +145,7 @@ fn not_a_row(line: &[u8]) -> String {
     .into()
 }
 
-fn number(field: &[u8]) -> Parsed<u64> {
+pub fn number(field: &[u8]) -> Parsed<u64> {
     if (1..=MAX_DIGITS).contains(&field.len()) && field.iter().all(u8::is_ascii_digit) {
         return Ok(field
             .iter()
@@ -152,7 +163,7 @@ fn number(field: &[u8]) -> Parsed<u64> {
     }
 }
 
-fn strand_of(field: &[u8]) -> Parsed<Strand> {
+pub fn strand_of(field: &[u8]) -> Parsed<Strand> {
     match field {
         b"+" => Ok(Strand::Plus),
         b"-" => Ok(Strand::Minus),
@@ -162,63 +173,4 @@ fn strand_of(field: &[u8]) -> Parsed<Strand> {
             quoted(field)
         )),
     }
-}
-
-fn bed(line: &[u8]) -> Parsed<Bed<'_>> {
-    let mut columns = line.split(|&byte| byte == b'\t').map(<[u8]>::trim_ascii);
-    let fields: [_; BED_COLUMNS] = std::array::from_fn(|_| columns.next().unwrap_or_default());
-    let [
-        contig,
-        start,
-        end,
-        name,
-        _,
-        strand,
-        thick_start,
-        thick_end,
-        _,
-        count,
-        sizes,
-        offsets,
-    ] = fields;
-    let span = number(start)?..number(end)?;
-    let exons = match count {
-        b"" => vec![span.clone()],
-        _ => blocks(&span, number(count)?, sizes, offsets)?,
-    };
-    if exons.iter().any(Span::is_empty) {
-        return Err(
-            "the row or one of its blocks has no bases; an end must be past its start".into(),
-        );
-    }
-    let thick = number(thick_start).ok().zip(number(thick_end).ok());
-    Ok(Bed {
-        contig,
-        name: Some(name).filter(|name| !matches!(*name, b"" | b".")),
-        strand: strand_of(strand)?,
-        exons,
-        has_cds: thick.is_some_and(|(start, end)| start < end),
-    })
-}
-
-fn blocks(span: &Span, count: u64, sizes: &[u8], offsets: &[u8]) -> Parsed<Vec<Span>> {
-    let list = |field: &[u8]| {
-        let items = field.split(|byte| b", \"".contains(byte));
-        let numbers = items.filter(|item| !item.is_empty()).map(number);
-        numbers.collect::<Parsed<Vec<u64>>>()
-    };
-    let (sizes, offsets) = (list(sizes)?, list(offsets)?);
-    let block = |(offset, size)| span.start + offset..span.start + offset + size;
-    let blocks: Vec<Span> = offsets.iter().zip(&sizes).map(block).collect();
-    let start = blocks.iter().map(|block| block.start).min();
-    let end = blocks.iter().map(|block| block.end).max();
-    let counted = [sizes.len(), offsets.len()] == [count as usize; 2];
-    if !counted || (start, end) != (Some(span.start), Some(span.end)) {
-        return Err(
-            "the blocks do not fit the row; BED12 needs as many sizes and starts as its \
-                    block count, reaching from the row's start to its end"
-                .into(),
-        );
-    }
-    Ok(blocks)
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyList, PyString};
 
-use crate::annotation::AnnotatedGenome;
+use crate::annotation::{AnnotatedGenome, SpliceSites};
 use crate::error::Error;
 use crate::input::{self, FileContent, FilePart, InMemory, Records, SequenceFile};
 use crate::output::{Texts, write_integer};
@@ -46,8 +46,18 @@ impl Input {
     }
 
     #[staticmethod]
-    fn annotation(path: PathBuf, genome: PathBuf, reference: Option<PathBuf>) -> Self {
-        Self::new(AnnotatedGenome::new(path, genome, reference))
+    #[pyo3(signature = (path, genome, reference, any_splice_sites = false))]
+    fn annotation(
+        path: PathBuf,
+        genome: PathBuf,
+        reference: Option<PathBuf>,
+        any_splice_sites: bool,
+    ) -> Self {
+        let splice_sites = match any_splice_sites {
+            true => SpliceSites::Any,
+            false => SpliceSites::Canonical,
+        };
+        Self::new(AnnotatedGenome::new(path, genome, reference, splice_sites))
     }
 
     #[staticmethod]

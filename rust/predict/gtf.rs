@@ -2,17 +2,20 @@
 
 use super::extras::Findings;
 use super::{Label, genes};
-use crate::annotation::{Attributes, Loci, Position, Span, Strand, Transcript};
+use crate::annotation::{Loci, Position, Span, Strand, Transcript};
 use crate::orf::{LocatedOrf, ORF_TYPES};
 use crate::output::{write_decimal, write_integer};
 
-/// The input's attributes that are not carried over: links, an exon's own, and an earlier run's.
-const REPLACED: [&[u8]; 17] = [
+/// The input's attributes that are not carried over: links, the old CDS, an exon's own, and an
+/// earlier run's.
+const REPLACED: [&[u8]; 19] = [
     b"gene_id",
     b"transcript_id",
     b"ID",
     b"Parent",
     b"geneID",
+    b"CDS",
+    b"CDSphase",
     b"exon_id",
     b"exon_number",
     b"exon_version",
@@ -69,10 +72,10 @@ struct Rows {
 
 impl Rows {
     fn begin(&mut self, loci: &Loci, transcript: &Transcript, strand: Strand, is_lncrna: bool) {
-        let source = if transcript.source.is_empty() {
+        let source = if transcript.source().is_empty() {
             &b"lncfast"[..]
         } else {
-            &transcript.source
+            transcript.source()
         };
         self.strand = strand;
         self.before.clear();
@@ -148,7 +151,14 @@ impl Rows {
 
 /// The attributes that only the transcript's own row has.
 fn describe(out: &mut Vec<u8>, findings: &Findings, index: usize, transcript: &Transcript) {
-    for (key, value) in Attributes(&transcript.attributes) {
+    let originals = [
+        (&b"original_gene_id"[..], &transcript.original_gene_id),
+        (b"original_transcript_id", &transcript.original_id),
+    ];
+    let originals = originals
+        .into_iter()
+        .filter_map(|(key, id)| Some((key, id.as_deref()?)));
+    for (key, value) in originals.chain(transcript.attributes()) {
         if !value.is_empty() && !REPLACED.contains(&key) {
             attribute(out, key, value);
         }
@@ -198,6 +208,7 @@ fn attribute(out: &mut Vec<u8>, key: &[u8], value: &[u8]) {
     for &byte in value {
         match byte {
             b'"' => out.extend_from_slice(b"%22"),
+            b';' if key.ends_with(b"_id") => out.extend_from_slice(b"%3B"),
             b'\t' => out.extend_from_slice(b"%09"),
             _ => out.push(byte),
         }

@@ -1,0 +1,124 @@
+//! The known genes, matched to an input's contigs and checked against its genome.
+
+use super::bed::is_orf;
+use super::checks;
+use super::genome::Genome;
+use super::{Annotation, CodingGenes, Span, Transcript, contig_names, counted};
+use crate::error::{Error, Result};
+use crate::input::quoted;
+
+pub struct Reference {
+    pub annotation: Annotation,
+    /// For each of its contigs, the place among the input's.
+    pub places: Vec<Option<usize>>,
+}
+
+impl Reference {
+    pub fn new(annotation: Annotation, input: &Annotation) -> Result<Self> {
+        let may_code = |t: &Transcript| t.annotated_coding || t.is_all_thick;
+        if !annotation.transcripts.iter().any(may_code) {
+            return Err(no_coding_gene(&annotation));
+        }
+        let places = contig_names::matching(&annotation.contigs, &input.contigs);
+        Ok(Self { annotation, places })
+    }
+
+    /// The exons that the genome must keep, to tell whether they code.
+    pub fn wanted(&self) -> impl Iterator<Item = (usize, Span)> {
+        let unsure = self.annotation.transcripts.iter().filter(|t| may_be_orf(t));
+        let placed = unsure.filter_map(|t| Some((self.places[t.contig]?, &t.exons)));
+        placed.flat_map(|(contig, exons)| exons.iter().map(move |exon| (contig, exon.clone())))
+    }
+
+    /// Its coding genes. What the user should know of it is added to `input`.
+    pub fn index(mut self, input: &mut Annotation, genome: &Genome) -> Result<CodingGenes> {
+        let known = &mut self.annotation;
+        let is_in_genome: Vec<_> = known
+            .contigs
+            .iter()
+            .map(|c| genome.names.contains(&c.name))
+            .collect();
+        let mut respelled = Vec::new();
+        for (own, place) in self.places.iter_mut().enumerate() {
+            let names = place.map(|place| [&known.contigs[own].name, &input.contigs[place].name]);
+            match names.filter(|[theirs, ours]| theirs != ours) {
+                // The genome has both names, so they are two contigs.
+                Some(_) if is_in_genome[own] => *place = None,
+                names => respelled.extend(names),
+            }
+        }
+        if let Some(names) = respelled.first() {
+            let [theirs, ours] = names.map(|name| quoted(name));
+            input.warnings.push(format!(
+                "matched {} of the reference by another name, such as {theirs} for {ours}",
+                counted(respelled.len(), "contig")
+            ));
+        }
+        for transcript in known.transcripts.iter_mut().filter(|t| may_be_orf(t)) {
+            let contig = self.places[transcript.contig].map(|place| &genome.contigs[place]);
+            if let Some(contig) = contig.filter(|contig| transcript.span().end <= contig.length) {
+                let mut spliced = Vec::new();
+                contig.splice(transcript, &mut spliced);
+                transcript.annotated_coding |= is_orf(&spliced);
+            }
+        }
+        if !known.transcripts.iter().any(|t| t.annotated_coding) {
+            return Err(no_coding_gene(known));
+        }
+
+        let mut is_covered = vec![false; input.contigs.len()];
+        for transcript in &known.transcripts {
+            self.places[transcript.contig].inspect(|&place| is_covered[place] = true);
+        }
+        let is_lost = |t: &&Transcript| self.places[t.contig].is_none() && !is_in_genome[t.contig];
+        let lost = known.transcripts.iter().filter(is_lost);
+        let uncovered = input.transcripts.iter().filter(|t| !is_covered[t.contig]);
+        if 2 * uncovered.clone().count() > input.transcripts.len()
+            && 2 * lost.clone().count() > known.transcripts.len()
+        {
+            let remedy = "use a reference for this genome, with the same names";
+            return Err(checks::other_names(known, genome, remedy));
+        }
+        // Genes on a contig that nothing matches could be those of any contig that seems to have none.
+        let stray = lost.clone().next();
+        if let Some(first) = uncovered.clone().next() {
+            let count = counted(uncovered.count(), "transcript");
+            let contig = quoted(&input.contigs[first.contig].name);
+            let what =
+                format!("the reference has nothing on the contigs of {count}, such as {contig}");
+            match stray {
+                Some(stray) => input.warnings.push(format!(
+                    "{what}, whose position is unknown because it names contigs that the genome \
+                     lacks, such as {}",
+                    quoted(&known.contigs[stray.contig].name)
+                )),
+                None => input.remarks.push(what),
+            }
+        }
+        let own_warnings = known
+            .warnings
+            .iter()
+            .map(|warning| format!("in {}, {warning}", known.name));
+        input.warnings.extend(own_warnings);
+        let is_known = is_covered
+            .iter()
+            .map(|&is_covered| is_covered || stray.is_none());
+        Ok(CodingGenes::new(known, &self.places, is_known))
+    }
+}
+
+fn may_be_orf(transcript: &Transcript) -> bool {
+    transcript.is_all_thick && transcript.length().is_multiple_of(3)
+}
+
+fn no_coding_gene(reference: &Annotation) -> Error {
+    let thick = match reference.transcripts.iter().any(|t| t.is_all_thick) {
+        true => " (a thick part that is the whole BED row counts only if it is an ORF)",
+        false => "",
+    };
+    Error::Input(format!(
+        "{}: no gene has a CDS or the biotype protein_coding{thick}; pass a reference that marks \
+         its coding genes, as lncfast's --gtf output for this file would",
+        reference.name
+    ))
+}
