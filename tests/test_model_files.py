@@ -60,6 +60,15 @@ def test_a_model_file_with_a_shipped_models_name_is_not_passed_over(tmp_path, mo
     )
 
 
+@pytest.mark.parametrize(
+    ("command", "name"), [("predict", "universal"), ("classify", "rna-classes"), ("fold", "fold")]
+)
+def test_a_default_model_is_the_shipped_one_in_any_folder(tmp_path, command, name):
+    lncfast.load_model("rnacon").save(tmp_path / name)
+    rnas = EXAMPLE.with_name("ncrnas.fa")
+    assert cli(command, rnas, cwd=tmp_path).stdout == cli(command, rnas).stdout
+
+
 @pytest.mark.parametrize("change", [{"features": ["gc"]}, {"threshold": 7}, {"unclear": None}])
 def test_settings_that_do_not_fit_are_refused(change):
     with pytest.raises(lncfast.ModelError, match="damaged"):

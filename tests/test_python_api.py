@@ -142,3 +142,10 @@ def test_the_gil_is_released_and_ctrl_c_stops_a_run(tmp_path):
     assert feeder.is_alive()
     stopped.set()
     signal.signal(signal.SIGINT, before)
+
+
+def test_one_fused_item_is_found_in_a_long_list():
+    reads = ["ACGT" * 30] * 50_001
+    reads[25_150] = "ACGT" * 31 + "\n" + "ACGT" * 40
+    with pytest.raises(lncfast.InputError, match=r"'25150'.*several sequences"):
+        lncfast.predict(reads)

@@ -10,7 +10,8 @@ import re
 
 # Anything shorter is a block, as GenBank's tens and codons are, or a name.
 _SHORTEST_SEQUENCE = 15
-_LONGEST_NAME = 100
+SHORT_TEXT = 100
+"""A longer word is no name."""
 _ROUND_WIDTHS = range(10, 121, 10)
 _USUAL_WIDTHS = (50, 60, 70, 80)
 _RARER_WIDTHS = (64, 72, 79, 120)
@@ -32,7 +33,7 @@ def is_plain(text: str | bytes) -> bool:
     """A quick test that most sequences pass, and that leaves no need for `fault_of`."""
     if not isinstance(text, str):
         text = text.decode("latin-1")
-    if len(text) <= _LONGEST_NAME:
+    if len(text) <= SHORT_TEXT:
         return bool(_COMMON_LETTERS.fullmatch(text))
     text = text.strip()
     if " " in text or "\t" in text or "\r" in text or "/" in text:
@@ -55,7 +56,7 @@ def fault_of(text: str) -> str | None:
         return "starts with a title, but only a sequence's letters belong here; remove the title"
     if len(words) == 1:
         if _FILE_NAME.search(words[0]):
-            return f"is {words[0][:_LONGEST_NAME]!r}, which looks like a path; give the sequence"
+            return f"is {words[0][:SHORT_TEXT]!r}, which looks like a path; give the sequence"
         if _has_name_with_digit(words[0]):
             return f"is {words[0]!r}, which looks like a name; give the sequence"
         return None
@@ -78,7 +79,7 @@ def fault_of(text: str) -> str | None:
 
 
 def _has_name_with_digit(word: str) -> bool:
-    if len(word) > _LONGEST_NAME or not _NAME_WITH_DIGIT.match(word):
+    if len(word) > SHORT_TEXT or not _NAME_WITH_DIGIT.match(word):
         return False
     return sum(map(str.isalpha, word)) < _SHORTEST_SEQUENCE
 

@@ -154,7 +154,10 @@ def evaluate(
     if report is not None:
         # Now, so that a missing library is named before the work.
         from lncfast.reports.models import evaluation_report
-    sets = {"coding": Sources.of(coding), "non-coding": Sources.of(noncoding)}
+    sets = {
+        "coding": Sources.of(coding, shows_ids=False),
+        "non-coding": Sources.of(noncoding, shows_ids=False),
+    }
     work = Prediction(model, strand, threshold, genetic_code, with_features or report is not None)
     inputs = [*(path for sources in sets.values() for path in sources.paths), *model.paths]
     with open_outputs({"report": report}, inputs) as outputs:

@@ -8,12 +8,12 @@ from typing import Literal
 from lncfast import _core
 from lncfast.errors import UsageError
 from lncfast.job import TABLE, Job, Progress, Summary, Work
-from lncfast.model import ModelLike, load_model
+from lncfast.model import ModelLike, ShippedName, load_model
 from lncfast.outputs import open_outputs
 from lncfast.sources import Source, StrPath
 from lncfast.table import Table
 
-DEFAULT_MODEL = "fold"
+DEFAULT_MODEL = ShippedName("fold")
 _STREAMS = {"vienna": "vienna", "tsv": TABLE}
 
 

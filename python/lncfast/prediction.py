@@ -13,13 +13,13 @@ from lncfast.annotation import Annotation
 from lncfast.classification import DEFAULT_MODEL as DEFAULT_CLASS_MODEL
 from lncfast.errors import InputError, UsageError
 from lncfast.job import TABLE, Job, Progress, Sink, Summary, Work
-from lncfast.model import ModelLike, load_model
+from lncfast.model import ModelLike, ShippedName, load_model
 from lncfast.outputs import open_outputs
 from lncfast.sources import Source, Sources, StrPath
 from lncfast.summary_file import summary_json
 from lncfast.table import Table
 
-DEFAULT_MODEL = "universal"
+DEFAULT_MODEL = ShippedName("universal")
 MIN_LENGTH = 200
 Strand: TypeAlias = Literal["auto", "forward", "both"]
 Format: TypeAlias = Literal["lncfast", "cpc2", "cpat"]

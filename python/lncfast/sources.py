@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from lncfast import _core
-from lncfast.bare_text import fault_of, is_plain
+from lncfast.bare_text import SHORT_TEXT, fault_of, is_plain
 from lncfast.containers import described, require_ids, unpack
 from lncfast.errors import InputError, InputTypeError, MissingInputError
 
@@ -34,12 +34,8 @@ Source: TypeAlias = (
 )
 
 STANDARD_STREAM = "-"
-# More than the head that decides the strand, so that the first slice holds all of it.
+# A lazy iterable is fetched so many items at a time.
 _SLICE = 20_000
-# Reading every letter once more would slow a longer list by a tenth, so only a sample of it is
-# read, unless that finds text which is not plain.
-_MOST_SAMPLED = 20_000
-_RUN = 100
 _LONGEST_NAME = 255
 _FEWEST_IUPAC_LETTERS = 20
 _TITLE = re.compile(r"[\s\ufeff]*[>@]")
@@ -139,11 +135,10 @@ class Sources:
             records = _core.Input.sequences(items, titles, start)
         if titles and self._shows_ids:
             require_ids(titles)
-        if not all(map(is_plain, _sample(items))):
-            for place, item in enumerate(items):
-                if not is_plain(item) and (fault := self._fault_of(_decoded(item))):
-                    name = titles[place] if titles else str(start + place)
-                    raise InputError(f"record {name!r} {fault}")
+        for place in _core.irregular_texts(items, SHORT_TEXT):
+            if not is_plain(items[place]) and (fault := self._fault_of(_decoded(items[place]))):
+                name = titles[place] if titles else str(start + place)
+                raise InputError(f"record {name!r} {fault}")
         return records
 
     def _fault_of(self, text: str) -> str | None:
@@ -227,15 +222,6 @@ def _joined_lines(lines: Iterable[Any]) -> bytes:
         if holds_records and line.strip() and not _TITLE.match(_decoded(line)):
             raise InputError(f"item {place} has no title, and item 0 has one; give each a title")
     return b"".join(_encoded(line).rstrip(b"\r\n") + b"\n" for line in lines)
-
-
-def _sample(items: list[Any]) -> Iterable[Any]:
-    """Runs of neighbours from all over the list, as every nth item could miss a pattern."""
-    if len(items) <= _MOST_SAMPLED:
-        return items
-    runs = _MOST_SAMPLED // _RUN
-    starts = (run * (len(items) - _RUN) // (runs - 1) for run in range(runs))
-    return chain.from_iterable(items[start : start + _RUN] for start in starts)
 
 
 def _id_of(item: object, place: int) -> str:

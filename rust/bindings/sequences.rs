@@ -9,12 +9,31 @@ use crate::sequence::GeneticCode;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(spectrum, module)?)?;
+    module.add_function(wrap_pyfunction!(irregular_texts, module)?)?;
     module.add_function(wrap_pyfunction!(translate, module)?)
 }
 
 #[pyfunction]
 fn spectrum(py: Python<'_>, letters: Text) -> Bound<'_, PyArray1<f64>> {
     PyArray1::from_vec(py, py.detach(|| power_spectrum(letters.as_ref())))
+}
+
+/// The indices of the texts that may be more than one bare sequence: those with white space or
+/// punctuation, and `short` ones with anything but the common letters.
+#[pyfunction]
+fn irregular_texts(py: Python<'_>, texts: Vec<Text>, short: usize) -> Vec<usize> {
+    let is_irregular = |text: &[u8]| match text.len() > short {
+        true => text.iter().fold(u8::MAX, |least, &byte| least.min(byte)) < b'0',
+        false => !text
+            .iter()
+            .all(|byte| b"ACGTUN".contains(&byte.to_ascii_uppercase())),
+    };
+    let indices = 0..texts.len();
+    py.detach(|| {
+        indices
+            .filter(|&at| is_irregular(texts[at].as_ref()))
+            .collect()
+    })
 }
 
 #[pyfunction]
