@@ -8,6 +8,7 @@ import lncfast
 from annotations import write
 from helpers import cli, rows
 
+pytestmark = pytest.mark.filterwarnings("ignore::lncfast.LncfastWarning")
 GENOME = dict.fromkeys(("c", "d", "a|b"), "ACCTGA" * 500)
 
 
@@ -329,7 +330,10 @@ def test_bed_of_many_tools(tmp_path, text, expected):
     [
         ("exon 1 100 Parent=t\nexon 1 9 grp=e1\nCDS 1 9 src=M", "2 exon or CDS rows .* line 2"),
         ("mRNA 1 300 ID=t\nexon 1 100 Parent=t", '"t", .* cut short'),
-        ("exon 1 100 Parent=t\nd:+:. exon 1 9 Parent=t", '1 transcript and 1 gene .* "t_dup1"'),
+        (
+            "exon 1 100 Parent=t\nd:+:. exon 1 9 Parent=t",
+            '1 transcript id and 1 gene id .* "t_dup1"',
+        ),
     ],
 )
 def test_what_is_skipped_or_changed_is_said_even_with_quiet(tmp_path, text, warning):

@@ -181,6 +181,7 @@ def exon(attributes, span=(1, 10), strand="+", contig="chr1"):
         pytest.param(["# StringTie version 3"], [], id="empty"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*came twice")
 def test_rows_are_grouped(tmp_path, lines, expected):
     annotation, genome = write(tmp_path, GENOME, lines)
     table = lncfast.predict(annotation, genome=genome)

@@ -134,7 +134,7 @@ def test_intergenic_needs_grounds(tmp_path, genome, theirs, expected):
     known = lines_of(one_on_each(["chr1", *theirs]), coding_gene)
     found, warnings = placed(tmp_path, genome, one_on_each(["chr1", "chr2"]), known)
     assert found == [("sense-overlapping", "gchr1"), (expected, "NA")]
-    assert ("unknown" in warnings) == (expected == "unknown")
+    assert expected in warnings and '"chr2"' in warnings
 
 
 def thick(name, start, end, thick_start, thick_end):

@@ -104,7 +104,8 @@ def test_each_position(tmp_path):
 
 
 def test_a_contig_without_genes_has_no_nearest(tmp_path):
-    table = placed(tmp_path, [KNOWN._replace(contig="empty")], coding_gene(KNOWN))
+    with pytest.warns(lncfast.LncfastWarning, match='nothing on the contigs .* "empty"'):
+        table = placed(tmp_path, [KNOWN._replace(contig="empty")], coding_gene(KNOWN))
     assert (table["position"][0], table["nearest_gene"][0]) == ("intergenic", "NA")
     assert np.isnan(table["distance"][0])
 

@@ -7,6 +7,7 @@ from lncfast.annotation import Annotation
 from lncfast.training.biotypes import read_annotation
 from species import Species
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*came twice")
 # By the first letter of an id: an mRNA, a lncRNA, a coding gene's other isoform, a pseudogene.
 KINDS = "mlip"
 

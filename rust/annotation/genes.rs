@@ -81,8 +81,7 @@ pub fn make_ids_unique(annotation: &mut Annotation) {
             .map(|transcript| &transcript.id[..])
             .collect(),
     );
-    let mut example = ids.first().map(|(_, id)| quoted(id));
-    let count = counted(ids.len(), "transcript");
+    let (mut example, renamed_transcripts) = (ids.first().map(|(_, id)| quoted(id)), ids.len());
     for (index, id) in ids {
         let transcript = &mut transcripts[index];
         transcript.original_id = Some(std::mem::replace(&mut transcript.id, id).into());
@@ -108,10 +107,16 @@ pub fn make_ids_unique(annotation: &mut Annotation) {
         let renamed = genes
             .iter()
             .filter(|gene| gene[0].original_gene_id.is_some());
+        let counts = [
+            (renamed_transcripts, "transcript id"),
+            (renamed.count(), "gene id"),
+        ];
+        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+        let counts: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();
         annotation.warnings.push(format!(
-            "renamed {count} and {} whose ids were taken, as in {example}; if the file joins \
-             several samples, merge them first",
-            counted(renamed.count(), "gene"),
+            "gave a suffix to {} that came twice, as in {example}; if the file joins several \
+             samples, merge them first",
+            counts.join(" and ")
         ));
     }
 }

@@ -41,6 +41,7 @@ pub struct Node {
     /// Around all its rows and parts.
     pub extent: Span,
     pub has_exons: bool,
+    pub has_cds_rows: bool,
     pub has_children: bool,
     /// Whether it has a CDS, and is no pseudogene.
     pub has_true_cds: bool,
@@ -87,6 +88,18 @@ impl Node {
             self.describe(row);
         }
         self.reach(row);
+        // Most CDS rows follow their exon's, and add nothing to the first one.
+        let is_implied = |last: &Part| {
+            (last.kind, last.strand) == (Kind::Exon, row.strand) && covers(&last.span, &row.span)
+        };
+        if row.kind == Kind::Cds
+            && std::mem::replace(&mut self.has_cds_rows, true)
+            && self.kind == Some(Kind::Transcript)
+            && self.namesake.is_none()
+            && self.parts.last().is_some_and(is_implied)
+        {
+            return;
+        }
         self.has_exons |= row.kind == Kind::Exon;
         self.parts.push(Part {
             is_shared,

@@ -15,7 +15,6 @@ pub struct Reference {
 
 impl Reference {
     pub fn new(annotation: Annotation, input: &Annotation) -> Result<Self> {
-        let may_code = |t: &Transcript| t.annotated_coding || t.is_all_thick;
         if !annotation.transcripts.iter().any(may_code) {
             return Err(no_coding_gene(&annotation));
         }
@@ -66,9 +65,30 @@ impl Reference {
             return Err(no_coding_gene(known));
         }
 
+        let own_warnings = known
+            .warnings
+            .iter()
+            .map(|warning| format!("in {}, {warning}", known.name));
+        input.warnings.extend(own_warnings);
+        let is_known = self.known_contigs(&is_in_genome, input, genome)?;
+        Ok(CodingGenes::new(
+            &self.annotation,
+            &self.places,
+            is_known.into_iter(),
+        ))
+    }
+
+    /// For each of the input's contigs, whether the reference tells which genes it has.
+    fn known_contigs(
+        &self,
+        is_in_genome: &[bool],
+        input: &mut Annotation,
+        genome: &Genome,
+    ) -> Result<Vec<bool>> {
+        let known = &self.annotation;
         let mut is_covered = vec![false; input.contigs.len()];
-        for transcript in &known.transcripts {
-            self.places[transcript.contig].inspect(|&place| is_covered[place] = true);
+        for &place in self.places.iter().flatten() {
+            is_covered[place] = true;
         }
         let is_lost = |t: &&Transcript| self.places[t.contig].is_none() && !is_in_genome[t.contig];
         let lost = known.transcripts.iter().filter(is_lost);
@@ -80,9 +100,12 @@ impl Reference {
             return Err(checks::other_names(known, genome, remedy));
         }
         // Genes on a contig that nothing matches could be those of any contig that seems to have none.
-        let stray = lost.clone().next();
+        let stray = lost.clone().find(|t| may_code(t));
         if let Some(first) = uncovered.clone().next() {
-            let count = counted(uncovered.count(), "transcript");
+            let count = uncovered.count();
+            // A few scaffolds without genes are normal.
+            let is_much = 10 * count > input.transcripts.len();
+            let count = counted(count, "transcript");
             let contig = quoted(&input.contigs[first.contig].name);
             let what =
                 format!("the reference has nothing on the contigs of {count}, such as {contig}");
@@ -92,19 +115,21 @@ impl Reference {
                      lacks, such as {}",
                     quoted(&known.contigs[stray.contig].name)
                 )),
+                None if is_much => input
+                    .warnings
+                    .push(format!("{what}, so those are intergenic")),
                 None => input.remarks.push(what),
             }
         }
-        let own_warnings = known
-            .warnings
+        Ok(is_covered
             .iter()
-            .map(|warning| format!("in {}, {warning}", known.name));
-        input.warnings.extend(own_warnings);
-        let is_known = is_covered
-            .iter()
-            .map(|&is_covered| is_covered || stray.is_none());
-        Ok(CodingGenes::new(known, &self.places, is_known))
+            .map(|&is_covered| is_covered || stray.is_none())
+            .collect())
     }
+}
+
+fn may_code(transcript: &Transcript) -> bool {
+    transcript.annotated_coding || transcript.is_all_thick
 }
 
 fn may_be_orf(transcript: &Transcript) -> bool {
