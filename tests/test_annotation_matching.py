@@ -64,6 +64,7 @@ def test_one_chromosome_of_another_assembly_is_refused_or_if_small_doubted(tmp_p
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*only 0 of 19")
 def test_only_many_introns_of_known_bases_refuse_a_genome(tmp_path, intron, count, is_refused):
     period = 10 + len(intron)
     exons = [(n * period + 1, n * period + 10) for n in range(count + 1)]
