@@ -35,6 +35,16 @@ def test_another_assembly_is_refused_unless_any_splice_sites_will_do(tmp_path, e
     assert list(table["sequence"]) == [model.spliced(genome) for model in models]
 
 
+def test_each_command_takes_any_splice_sites(tmp_path, embedded):
+    annotation, genome = write(tmp_path, shifted(embedded[0]), lines_of(embedded[1]))
+    predict = ["predict", annotation, "--genome", genome]
+    assert len(rows(cli(*predict, "--any-splice-sites").stdout)) == len(embedded[1])
+    train = ["train", "--annotation", annotation, "--genome", genome, "-o", tmp_path / "m", "-q"]
+    assert "different assemblies" in refusal(*train)
+    # The genome is accepted, and the lack of biotypes is what stops the training.
+    assert "no transcript has a CDS" in refusal(*train, "--any-splice-sites")
+
+
 def test_one_chromosome_of_another_assembly_is_refused_or_if_small_doubted(tmp_path):
     genome = shifted(dict.fromkeys("abc", ("A" * 10 + "GT" + "C" * 26 + "AG") * 101), ["b"])
 

@@ -36,7 +36,7 @@ class Annotation(Sources):
     def inputs(self) -> Iterator[list[_core.Input]]:
         path, genome, *reference = (os.fspath(file) for file in self.paths)
         known = reference[0] if reference else None
-        yield [_core.Input.annotation(path, genome, known, self.any_splice_sites)]  # type: ignore[call-arg]
+        yield [_core.Input.annotation(path, genome, known, self.any_splice_sites)]
 
     def size(self) -> int | None:
         return Sources(self.paths[:1]).size()

@@ -42,6 +42,8 @@ class PredictOptions(TypedDict, total=False):
     """A FASTA file. With it, the source is the path of a GTF, GFF3 or BED file."""
     reference: StrPath | None
     """An annotation of the known genes, against which transcripts are placed."""
+    any_splice_sites: bool
+    """Whether to accept a genome in which hardly any intron has canonical ends."""
     format: Format
     """The table's columns: our own, or a peer's, which have no row for an unscored record."""
     classify: bool
@@ -61,6 +63,7 @@ class Prediction(Work):
     with_features: bool = False
     genome: StrPath | None = None
     reference: StrPath | None = None
+    any_splice_sites: bool = False
     format: str = "lncfast"
     classify: bool = False
     class_model: ModelLike | None = None
@@ -131,7 +134,9 @@ class Prediction(Work):
         """What a job reads for `source`."""
         if self.genome is None or isinstance(source, Sources):
             return source
-        return Annotation(source, self.genome, self.reference)
+        return Annotation(
+            source, self.genome, self.reference, any_splice_sites=self.any_splice_sites
+        )
 
 
 class _UniqueIds:

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -60,6 +60,14 @@ def add_model(parser: ArgumentParser, default: str) -> None:
         default=default,
         metavar="NAME|PATH",
         help="a shipped model or a model file (default: %(default)s)",
+    )
+
+
+def add_any_splice_sites(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--any-splice-sites",
+        action="store_true",
+        help="do not take introns without GT-AG ends for a sign of the wrong genome",
     )
 
 

@@ -59,6 +59,7 @@ def _add_annotation(parser: ArgumentParser) -> None:
     group.add_argument(
         "--genome", metavar="FASTA", help="splice from this genome: INPUT is GTF, GFF3 or BED12"
     )
+    options.add_any_splice_sites(group)
     group.add_argument(
         "--reference",
         metavar="FILE",
@@ -106,6 +107,7 @@ def run(given: Namespace) -> None:
             threads=given.threads,
             progress=progress,
             genome=given.genome,
+            any_splice_sites=given.any_splice_sites,
             reference=given.reference,
             format=given.format,
             classify=given.classify,

@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="GTF or GFF3 whose biotypes give both sets, in place of --coding; needs --genome",
     )
     parser.add_argument("--genome", metavar="FASTA", help="the annotation's genome")
+    options.add_any_splice_sites(parser)
     options.add_genetic_code(parser)
     options.add_report(parser)
     options.add_running(parser)
@@ -73,6 +74,7 @@ def run(given: Namespace) -> None:
         options.paths(given.coding),
         options.paths(given.noncoding) if given.noncoding else None,
         genome=given.genome,
+        any_splice_sites=given.any_splice_sites,
         output=given.output,
         method=given.method,
         variant=given.variant,

@@ -60,6 +60,7 @@ def train(
     noncoding: Source | Sources | None = None,
     *,
     genome: StrPath | None = None,
+    any_splice_sites: bool = False,
     output: StrPath | None = None,
     report: StrPath | None = None,
     method: str = DEFAULT_METHOD,
@@ -73,7 +74,7 @@ def train(
     """Trains on mRNAs or bare CDSs, with or without non-coding transcripts.
 
     With `genome`, `coding` is the path of an annotation, whose biotypes give both sets; `noncoding`
-    then replaces its lncRNAs.
+    then replaces its lncRNAs. `any_splice_sites` is as for `predict`.
 
     The model is saved if `output` is given. `variant` is for the method `rnacon`. `step` is told
     each step of the work as it starts. `report` gets a page of figures and plots.
@@ -81,7 +82,8 @@ def train(
     settings = Settings(genetic_code, seed, threads, step or Settings.step)
     _check_options(method, variant, seed, output)
     if genome is not None:
-        coding = Annotation(coding.paths if isinstance(coding, Sources) else coding, genome)
+        source = coding.paths if isinstance(coding, Sources) else coding
+        coding = Annotation(source, genome, any_splice_sites=any_splice_sites)
     sources = [Sources.of(s, shows_ids=False) for s in (coding, noncoding) if s is not None]
     if report is not None:
         # Now, so that a missing library is named before the work.
