@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import lncfast
-from lncfast.training.labelled_rnas import OTHER, read_labelled_rnas, shuffled
+from lncfast.training.classes.labelled_rnas import OTHER, read_labelled_rnas, shuffled
 from timing import machine, print_table
 
 

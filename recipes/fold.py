@@ -6,8 +6,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from lncfast.model import SHIPPED, Model
-from lncfast.training.folding import fit_fold_scores
+from lncfast.engine.model import SHIPPED, Model
+from lncfast.training.folding.fit import fit_fold_scores
 
 LONGEST = 520
 # A consensus structure with more unpaired bases than this omits many true pairs.

@@ -1,7 +1,7 @@
 """Rebuilds the shipped model `lncrnapred`."""
 
 import lncfast
-from lncfast.training.trainer import finish, fit_method
+from lncfast.training.coding.trainer import finish, fit_method
 from shipping import SPECIES, panel, read_command_line, ship, test_figures
 from transcripts import read_transcripts
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import lncfast
-from lncfast.training.dataset import Dataset
+from lncfast.training.data.dataset import Dataset
 from transcripts import read_transcripts
 
 _INSIDE_MRNAS = re.compile(

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import lncfast
-from lncfast.model import SHIPPED
-from lncfast.training.class_trainer import fit_classes
-from lncfast.training.labelled_rnas import OTHER, LabelledRna, read_labelled_rnas, shuffled
+from lncfast.engine.model import SHIPPED
+from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna, read_labelled_rnas, shuffled
+from lncfast.training.classes.trainer import fit_classes
 
 FURTHER = {"splicing": "snRNA", "rRNA": "rRNA"}
 """Rfam's types of `other` that get a name."""

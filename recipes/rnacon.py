@@ -1,8 +1,8 @@
 """Rebuilds the shipped model `rnacon`."""
 
 import lncfast
-from lncfast.training.rnacon import fit_rnacon
-from lncfast.training.trainer import finish
+from lncfast.training.coding.rnacon import fit_rnacon
+from lncfast.training.coding.trainer import finish
 from rfam import read_ncrnas, read_rfam_and_mrnas
 from shipping import SPECIES, panel, read_command_line, ship, test_figures
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from sklearn.ensemble import RandomForestClassifier
 
 import lncfast
-from lncfast.model import SHIPPED, Model
-from lncfast.training.labelled_rnas import OTHER, read_labelled_rnas
+from lncfast.engine.model import SHIPPED, Model
+from lncfast.training.classes.labelled_rnas import OTHER, read_labelled_rnas
 from lncfast.training.trees import forest_arrays
 
 PER_CLASS = 150

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import lncfast
-from lncfast.model import SHIPPED
-from lncfast.training.fitting import Settings
+from lncfast.engine.model import SHIPPED
+from lncfast.training.coding.fitting import Settings
 
 SPECIES = ("human", "mouse", "zebrafish", "fly", "worm", "arabidopsis", "chicken")
 

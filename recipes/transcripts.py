@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import lncfast
-from lncfast.training.dataset import Dataset
+from lncfast.training.data.dataset import Dataset
 
 
 def read_transcripts(folder: Path, species: str = "*") -> tuple[Dataset, NDArray[np.object_]]:

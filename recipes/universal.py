@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lncfast.training.cutoffs import Cutoffs
-from lncfast.training.fitting import Fit
-from lncfast.training.orf_chooser import fit_chooser
-from lncfast.training.orf_finder import fit_pair_scores
-from lncfast.training.trainer import finish
-from lncfast.training.universal import fit_universal
+from lncfast.training.coding.cutoffs import Cutoffs
+from lncfast.training.coding.fitting import Fit
+from lncfast.training.coding.orf_finder.codon_pairs import fit_pair_scores
+from lncfast.training.coding.orf_finder.network import fit_chooser
+from lncfast.training.coding.trainer import finish
+from lncfast.training.coding.universal.fit import fit_universal
 from shipping import read_command_line, ship
 from transcripts import read_cds, read_transcripts
 

@@ -1,21 +1,21 @@
-//! The core of lncfast. Only `bindings` knows about Python.
+//! The core of lncfast. `docs/development.md` says which module may use which.
 
-pub mod annotation;
 #[cfg(feature = "python")]
 mod bindings;
-pub mod classes;
 pub mod error;
 pub mod features;
 pub mod input;
 pub mod model_file;
+pub mod models;
 pub mod orf;
 pub mod orientation;
 pub mod output;
 pub mod pipeline;
-pub mod predict;
 pub mod scoring;
 pub mod sequence;
 pub mod simd;
 pub mod structure;
+pub mod tasks;
 #[cfg(test)]
 mod testing;
+pub mod threads;

@@ -13,8 +13,8 @@ import pytest
 import lncfast
 from annotations import Model, bed12, embed, gff3, lines_of, needs_gffread, stringtie, write
 from helpers import EXAMPLE, cli, read_fasta, reverse_complement, rows
-from lncfast.job import Job
-from lncfast.prediction import Prediction
+from lncfast.analysis.predict import Prediction
+from lncfast.engine.job import Job
 
 NO_ORF = "CTAATTAG" * 50
 EXAMPLES = EXAMPLE.parent

@@ -8,9 +8,8 @@ import pytest
 
 import lncfast
 from helpers import EXAMPLE, ROOT, cli, fasta, read_fasta, refusal, reverse_complement, rows
-from lncfast import _core
-from lncfast.training.classes import describe
-from lncfast.training.labelled_rnas import LabelledRna, read_labelled_rnas, shuffled
+from lncfast.training.classes.fit import describe
+from lncfast.training.classes.labelled_rnas import LabelledRna, read_labelled_rnas, shuffled
 from rnas import mutated, random_rna
 
 NCRNAS = ROOT / "examples" / "ncrnas.fa"
@@ -69,7 +68,7 @@ def test_the_papers_forest_votes_on_the_graph_properties():
 
 def test_the_network_matches_numpy_on_the_trainers_evidence(ncrnas):
     model = lncfast.load_model("rna-classes")
-    described = _core.Descriptions(describe([LabelledRna(s, "") for s in ncrnas.values()]))
+    described = describe([LabelledRna(s, "") for s in ncrnas.values()])
     values, arrays = described.evidence(model.file, 21, range(4)).astype(float), model.arrays()
     for name in ("network.hidden", "network.output"):
         layer = arrays[name].reshape(values.shape[1] + 1, -1)
@@ -114,7 +113,7 @@ def test_predict_classifies_both_strands_when_it_reads_both(ncrnas):
 def test_classifying_imports_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "lncfast", "classify", NCRNAS]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "lncfast.classification" in imports
+    assert "lncfast.analysis.classify" in imports
     assert not any(name in imports for name in ("numpy", "sklearn", "scipy"))
 
 

@@ -14,10 +14,10 @@ from distributed import Client, LocalCluster
 
 import lncfast
 from helpers import EXAMPLE, ROOT, cli, fasta, refusal, reverse_complement
+from lncfast.analysis.predict import Prediction
 from lncfast.cluster import worker
 from lncfast.cluster.shares import shares_of
-from lncfast.prediction import Prediction
-from lncfast.sources import Sources
+from lncfast.engine.sources import Sources
 
 EXAMPLES = ROOT / "examples"
 NCRNAS = EXAMPLES / "ncrnas.fa"
@@ -234,5 +234,5 @@ def test_a_killed_worker_changes_nothing(tmp_path, client, example):
 def test_a_local_run_does_not_import_dask():
     command = [sys.executable, "-X", "importtime", "-m", "lncfast", "predict", EXAMPLE]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "lncfast.job" in imports
+    assert "lncfast.engine.job" in imports
     assert "distributed" not in imports

@@ -8,7 +8,7 @@ from Bio.Seq import Seq
 
 import lncfast
 from helpers import reverse_complement
-from lncfast.weights import shapley_values
+from lncfast.analysis.attribution import shapley_values
 from reference.codon_pairs import pair_scores
 
 MRNA, LNCRNA = "NM_080879", "NR_110654"

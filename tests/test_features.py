@@ -9,8 +9,8 @@ import lncfast
 from helpers import EXAMPLE, cli, rows
 from limits import cap_memory
 from lncfast import _core
-from lncfast.job import Job
-from lncfast.sequence_features import Features
+from lncfast.analysis.features import Features
+from lncfast.engine.job import Job
 from reference.paper_features import max_orf, paper_features, power
 
 

@@ -8,8 +8,8 @@ import pytest
 import lncfast
 from helpers import cli, fasta, refusal, reverse_complement, rows
 from lncfast import _core
-from lncfast.training.fold_features import design
-from lncfast.training.folding import fit_fold_scores
+from lncfast.training.folding.features import design
+from lncfast.training.folding.fit import fit_fold_scores
 from rnas import pairs, random_rna
 
 HAIRPIN = "GGGCGCAGCUUCGGCUGCGCCC"

@@ -21,8 +21,8 @@ from Bio.SeqRecord import SeqRecord
 import lncfast
 from helpers import cli, fasta, refusal, rows
 from limits import cap_memory
-from lncfast.job import Job
-from lncfast.prediction import Prediction
+from lncfast.analysis.predict import Prediction
+from lncfast.engine.job import Job
 
 LIMIT = 10_000_000
 

@@ -8,7 +8,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 
 import lncfast
 from helpers import EXAMPLE, cli, refusal
-from lncfast.model import SHIPPED
+from lncfast.engine.model import SHIPPED
 from lncfast.training.trees import boosting_arrays, forest_arrays
 
 CONTENT = (SHIPPED / "universal.model").read_bytes()

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from helpers import EXAMPLE, LNCFAST, cli, refusal
-from lncfast.model import SHIPPED
+from lncfast.engine.model import SHIPPED
 
 
 @pytest.fixture(scope="module")

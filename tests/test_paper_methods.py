@@ -13,12 +13,12 @@ from sklearn.svm import SVC
 
 import lncfast
 from helpers import EXAMPLE, cli, refusal, reverse_complement, rows
-from lncfast.training import rnacon
-from lncfast.training.dataset import Dataset
-from lncfast.training.fitting import Settings, paper_model
-from lncfast.training.lncrnapred import fit_forest
-from lncfast.training.sampling import sample_clusters
-from lncfast.training.selection import permutation_importance
+from lncfast.training.coding import rnacon
+from lncfast.training.coding.fitting import Settings, paper_model
+from lncfast.training.coding.lncrnapred.fit import fit_forest
+from lncfast.training.coding.lncrnapred.fsc import permutation_importance
+from lncfast.training.coding.lncrnapred.som import sample_clusters
+from lncfast.training.data.dataset import Dataset
 from lncfast.training.trees import forest_arrays
 from species import Species
 

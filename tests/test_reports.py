@@ -9,8 +9,8 @@ import pytest
 import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, rows
 from lncfast import plots
-from lncfast.distributions import MEASURES, Distributions
-from lncfast.weights import shuffling_importance
+from lncfast.analysis.attribution import shuffling_importance
+from lncfast.analysis.distributions import MEASURES, Distributions
 from species import Species
 
 

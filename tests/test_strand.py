@@ -11,8 +11,8 @@ import pytest
 
 import lncfast
 from helpers import cli, fasta, read_fasta, reverse_complement, rows
-from lncfast.job import Job
-from lncfast.prediction import Prediction
+from lncfast.analysis.predict import Prediction
+from lncfast.engine.job import Job
 
 
 @pytest.fixture(scope="module")

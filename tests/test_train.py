@@ -12,14 +12,14 @@ from sklearn.neural_network import MLPClassifier
 
 import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement, rows
+from lncfast.engine.sources import Sources
 from lncfast.methods import METHODS
-from lncfast.sources import Sources
-from lncfast.training import rnacon
-from lncfast.training.class_network import fit_network
-from lncfast.training.cutoffs import choose_cutoffs
-from lncfast.training.fitting import Settings
-from lncfast.training.grouping import find_groups, gene_of
-from lncfast.training.sets import prepare, read_set, without_short
+from lncfast.training.classes.network import fit_network
+from lncfast.training.coding import rnacon
+from lncfast.training.coding.cutoffs import choose_cutoffs
+from lncfast.training.coding.fitting import Settings
+from lncfast.training.data.grouping import find_groups, gene_of
+from lncfast.training.data.sets import prepare, read_set, without_short
 from lncfast.training.trees import binned, boosting_arrays, weighted_cuts
 from species import Species
 
@@ -254,7 +254,7 @@ def test_trees_on_binned_rows_score_raw_rows_as_scikit_learn_scores_the_bins():
 ENDLESS_SVM = """
 import sys, numpy
 from lncfast.cli import main
-from lncfast.training import rnacon
+from lncfast.training.coding import rnacon
 
 fit, random = rnacon.fit_svm, numpy.random.default_rng(0)
 

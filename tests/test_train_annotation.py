@@ -3,8 +3,8 @@ import pytest
 import lncfast
 from annotations import Model, embed, lines_of, stringtie, write
 from helpers import cli, refusal
-from lncfast.annotation import Annotation
-from lncfast.training.biotypes import read_annotation
+from lncfast.engine.annotation import Annotation
+from lncfast.training.data.biotypes import read_annotation
 from species import Species
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*came twice")

@@ -14,10 +14,15 @@ from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 
 import lncfast
-from lncfast.training.fitting import Settings
-from lncfast.training.lncrnapred import SAMPLE_SIZE, SHORTEST_CODING_ORF, eligible, fit_forest
-from lncfast.training.sampling import SOM_SIDE, sample_clusters
-from lncfast.training.selection import permutation_importance
+from lncfast.training.coding.fitting import Settings
+from lncfast.training.coding.lncrnapred.fit import (
+    SAMPLE_SIZE,
+    SHORTEST_CODING_ORF,
+    eligible,
+    fit_forest,
+)
+from lncfast.training.coding.lncrnapred.fsc import permutation_importance
+from lncfast.training.coding.lncrnapred.som import SOM_SIDE, sample_clusters
 from shipping import SPECIES, panel
 from timing import print_table
 from transcripts import read_transcripts

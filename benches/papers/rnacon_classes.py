@@ -19,7 +19,7 @@ from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
 import lncfast
-from lncfast.training.labelled_rnas import OTHER, read_labelled_rnas
+from lncfast.training.classes.labelled_rnas import OTHER, read_labelled_rnas
 from timing import print_table
 
 Array = NDArray[Any]

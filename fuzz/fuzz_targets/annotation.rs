@@ -6,10 +6,10 @@
 
 use std::collections::HashSet;
 
-use lncfast::annotation::{Annotation, Flaw, Loci, Position, SpliceSites, Strand};
 use lncfast::error::{Error, Result};
+use lncfast::input::Batch;
 use lncfast::input::Chunk;
-use lncfast::sequence::Batch;
+use lncfast::input::annotation::{Annotation, Flaw, GenomeStrand, Loci, Position, SpliceSites};
 
 const LINES: &[u8] = b"ATGGCCAAGTTTGGGCCCTAAnnRYacgt\nACGTTGCAACGTTGCA\n";
 
@@ -51,7 +51,7 @@ fn splice(text: &[u8], genome: &[u8]) -> Result<()> {
         assert_eq!(record.letters.len() as u64, length);
         assert_eq!(record.id(), transcript.id);
         if let Some(genes) = loci.coding_genes() {
-            let placed = genes.place(transcript, Strand::Unknown);
+            let placed = genes.place(transcript, GenomeStrand::Unknown);
             match transcript.flaw {
                 Some(Flaw::MissingContig) => assert_eq!(placed.position, Position::Unknown),
                 _ if transcript.annotated_coding => {

@@ -7,8 +7,8 @@ mod edits;
 
 use std::sync::LazyLock;
 
-use lncfast::classes::Classifier;
 use lncfast::model_file::ModelFile;
+use lncfast::models::classes::Classifier;
 use lncfast::sequence::Record;
 
 const RECORD: Record = Record {

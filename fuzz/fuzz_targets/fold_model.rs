@@ -7,8 +7,8 @@ mod edits;
 use std::sync::LazyLock;
 
 use lncfast::model_file::ModelFile;
+use lncfast::sequence::dot_bracket::Structure;
 use lncfast::structure::codes;
-use lncfast::structure::dot_bracket::Structure;
 use lncfast::structure::fold::Folder;
 
 const LETTERS: &[u8] = b"GGCGCGGCAAAAAGUCACCGCCGCGCCAANAAAAAGGUGACUUGCAGUUCGCUGAAG";

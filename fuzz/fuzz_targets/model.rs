@@ -8,9 +8,10 @@ mod edits;
 use std::sync::{Arc, LazyLock};
 
 use lncfast::model_file::ModelFile;
-use lncfast::orientation::Strands;
-use lncfast::predict::{Model, Predictor};
+use lncfast::models::coding::CodingModel;
+use lncfast::orientation::StrandChoice;
 use lncfast::sequence::{GeneticCode, Record};
+use lncfast::tasks::predict::Predictor;
 
 const LETTERS: &[u8] = b"TTGCCACCATGGCCAAGTTTGGGCCCGAGCTGAAGNAGGACATCCTGTTCGCCTAAGGCATGAAA";
 
@@ -27,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = ModelFile::from_bytes(bytes)
         .ok()
         .or_else(|| edits::edited(&*SHIPPED, bytes));
-    if let Some(Ok(model)) = file.as_ref().map(Model::load) {
+    if let Some(Ok(model)) = file.as_ref().map(CodingModel::load) {
         let (model, code) = (Arc::new(model), GeneticCode::default());
         let record = Record {
             title: b"t",
@@ -48,7 +49,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             threshold: 0.5,
             code,
         }
-        .call_all(&records, Strands::Both);
+        .call_all(&records, StrandChoice::Both);
         assert!(
             calls
                 .iter()

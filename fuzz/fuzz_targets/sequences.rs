@@ -7,12 +7,15 @@
 use std::sync::{Arc, LazyLock};
 
 use lncfast::error::Result;
-use lncfast::input::{Context, FileContent, Input};
+use lncfast::input::Batch;
+use lncfast::input::fastx::FileContent;
+use lncfast::input::{Context, Input};
 use lncfast::model_file::ModelFile;
-use lncfast::orientation::Strands;
-use lncfast::pipeline::thread_pool;
-use lncfast::predict::{Model, Predictor};
-use lncfast::sequence::{Batch, GeneticCode};
+use lncfast::models::coding::CodingModel;
+use lncfast::orientation::StrandChoice;
+use lncfast::sequence::GeneticCode;
+use lncfast::tasks::predict::Predictor;
+use lncfast::threads::thread_pool;
 
 static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context {
     chunk_bytes: 0,
@@ -25,7 +28,7 @@ static PREDICTOR: LazyLock<Predictor> = LazyLock::new(|| {
         "../../python/lncfast/models/universal.model"
     ));
     Predictor {
-        model: Arc::new(Model::load(&file.unwrap()).unwrap()),
+        model: Arc::new(CodingModel::load(&file.unwrap()).unwrap()),
         threshold: 0.5,
         code: GeneticCode::default(),
     }
@@ -56,7 +59,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             let records: Vec<_> = whole.iter().take(4).collect();
             for (record, call) in records
                 .iter()
-                .zip(PREDICTOR.call_all(&records, Strands::Both))
+                .zip(PREDICTOR.call_all(&records, StrandChoice::Both))
             {
                 assert_eq!(
                     record.is_scorable(),

@@ -4,11 +4,11 @@
 
 use std::io::Cursor;
 
+use lncfast::input::Batch;
 use lncfast::input::Chunk;
-use lncfast::sequence::Batch;
-use lncfast::structure::dot_bracket::Structure;
+use lncfast::input::structures::StructureFile;
+use lncfast::sequence::dot_bracket::Structure;
 use lncfast::structure::graph;
-use lncfast::structure::structure_file::StructureFile;
 
 /// The time is quadratic.
 const LONGEST_MEASURED: usize = 200;

@@ -4,7 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lncfast._core import __version__
-from lncfast.classification import classify, write_classes
+from lncfast.analysis.classify import classify, write_classes
+from lncfast.analysis.predict import iter_predict, predict, write_predictions
+from lncfast.engine.job import Summary
+from lncfast.engine.model import Model, load_model, shipped_models
+from lncfast.engine.notes import LncfastWarning, Note
+from lncfast.engine.table import Table
 from lncfast.errors import (
     ClusterError,
     InputError,
@@ -14,40 +19,35 @@ from lncfast.errors import (
     OutputError,
     UsageError,
 )
-from lncfast.job import Summary
-from lncfast.model import Model, load_model, shipped_models
-from lncfast.notes import LncfastWarning, Note
-from lncfast.prediction import iter_predict, predict, write_predictions
-from lncfast.table import Table
 
 if TYPE_CHECKING:
+    from lncfast.analysis.evaluate import Evaluation, evaluate
+    from lncfast.analysis.explain import Explanation, explain
+    from lncfast.analysis.features import features, spectrum, write_features
+    from lncfast.analysis.fold import fold, write_structures
+    from lncfast.analysis.graph import graph_properties, write_graph_properties
+    from lncfast.analysis.records import read_records
     from lncfast.cluster.client import on_cluster
-    from lncfast.evaluation import Evaluation, evaluate
-    from lncfast.explanation import Explanation, explain
-    from lncfast.folding import fold, write_structures
-    from lncfast.graph import graph_properties, write_graph_properties
-    from lncfast.records import read_records
-    from lncfast.sequence_features import features, spectrum, write_features
-    from lncfast.training.class_trainer import train_classes
+    from lncfast.training.classes.trainer import train_classes
+    from lncfast.training.coding.lncrnapred.fsc import fsc_scores, fsc_select
+    from lncfast.training.coding.lncrnapred.som import som_clusters, som_sample
+    from lncfast.training.coding.trainer import Training, train
     from lncfast.training.estimators import CodingClassifier, SequenceFeatures
-    from lncfast.training.sampling import som_clusters, som_sample
-    from lncfast.training.selection import fsc_scores, fsc_select
-    from lncfast.training.trainer import Training, train
 
 # `lncfast predict` needs none of these, and some bring NumPy, scikit-learn or Dask.
 _LAZY = {
     "cluster.client": ("on_cluster",),
-    "evaluation": ("Evaluation", "evaluate"),
-    "explanation": ("Explanation", "explain"),
-    "folding": ("fold", "write_structures"),
-    "graph": ("graph_properties", "write_graph_properties"),
-    "records": ("read_records",),
-    "sequence_features": ("features", "spectrum", "write_features"),
-    "training.class_trainer": ("train_classes",),
+    "analysis.evaluate": ("Evaluation", "evaluate"),
+    "analysis.explain": ("Explanation", "explain"),
+    "analysis.fold": ("fold", "write_structures"),
+    "analysis.graph": ("graph_properties", "write_graph_properties"),
+    "analysis.records": ("read_records",),
+    "analysis.features": ("features", "spectrum", "write_features"),
+    "training.classes.trainer": ("train_classes",),
     "training.estimators": ("CodingClassifier", "SequenceFeatures"),
-    "training.sampling": ("som_clusters", "som_sample"),
-    "training.selection": ("fsc_scores", "fsc_select"),
-    "training.trainer": ("Training", "train"),
+    "training.coding.lncrnapred.som": ("som_clusters", "som_sample"),
+    "training.coding.lncrnapred.fsc": ("fsc_scores", "fsc_select"),
+    "training.coding.trainer": ("Training", "train"),
 }
 
 __all__ = [

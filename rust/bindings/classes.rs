@@ -1,4 +1,4 @@
-//! Naming ncRNA classes, and what the trainer of class models asks of the core.
+//! ClassCall ncRNA classes, and what the trainer of class models asks of the core.
 
 use std::sync::Arc;
 
@@ -6,20 +6,14 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 use super::models::ModelFile;
+use super::run::{Piece, attachments};
 use super::structure::FoldModel;
 use super::tasks::Task;
-use crate::classes::description::{DescribeTask, Description, FEATURES};
-use crate::classes::experts::{Experts, Known};
-use crate::classes::{Classifier, ClassifyTask};
-use crate::error::Error;
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("CLASS_FEATURES", FEATURES)?;
-    module.add_class::<ClassModel>()?;
-    module.add_class::<Descriptions>()?;
-    module.add_function(wrap_pyfunction!(classify_task, module)?)?;
-    module.add_function(wrap_pyfunction!(describe_task, module)?)
-}
+use crate::models::classes::Classifier;
+use crate::models::classes::description::Description;
+use crate::models::classes::experts::{Experts, Known};
+use crate::tasks::classify::ClassifyTask;
+use crate::tasks::training::classes::DescribeTask;
 
 #[pyclass(frozen, module = "lncfast._core")]
 pub struct ClassModel(pub Arc<Classifier>);
@@ -33,7 +27,7 @@ impl ClassModel {
 }
 
 #[pyfunction]
-fn classify_task(model: &ClassModel, both_strands: bool) -> Task {
+pub fn classify_task(model: &ClassModel, both_strands: bool) -> Task {
     Task::new(ClassifyTask {
         classifier: model.0.clone(),
         both_strands,
@@ -41,24 +35,28 @@ fn classify_task(model: &ClassModel, both_strands: bool) -> Task {
 }
 
 #[pyfunction]
-fn describe_task(model: &FoldModel, longest_folded: usize) -> Task {
+pub fn describe_task(model: &FoldModel, longest_folded: usize) -> Task {
     Task::new(DescribeTask {
         folder: model.0.clone(),
         longest_folded,
     })
 }
 
-/// The RNAs that `describe_task` streamed.
+/// The RNAs that `describe_task` attached to its pieces.
 #[pyclass(frozen, module = "lncfast._core")]
-struct Descriptions(Vec<Description>);
+pub struct Descriptions(Vec<Py<Piece>>);
+
+impl Descriptions {
+    fn all(&self) -> Vec<&Description> {
+        attachments(self.0.iter().map(Py::get))
+    }
+}
 
 #[pymethods]
 impl Descriptions {
     #[new]
-    fn new(json: &[u8]) -> PyResult<Self> {
-        let rnas = serde_json::Deserializer::from_slice(json).into_iter();
-        let rnas = rnas.collect::<Result<_, _>>();
-        Ok(Self(rnas.map_err(|e| Error::Internal(e.to_string()))?))
+    fn new(pieces: Vec<Py<Piece>>) -> Self {
+        Self(pieces)
     }
 
     /// The experts' arrays, from the place, the class and the two costs of each RNA to learn from.
@@ -68,8 +66,9 @@ impl Descriptions {
         examples: Vec<(usize, usize, [f32; 2])>,
         classes: usize,
     ) -> ModelFile {
+        let all = self.all();
         let known = examples.into_iter().map(|(at, class, costs)| Known {
-            rna: &self.0[at],
+            rna: all[at],
             class,
             costs,
         });
@@ -87,7 +86,8 @@ impl Descriptions {
         places: Vec<usize>,
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
         let experts = Experts::load(&experts.0, classes)?;
-        let rows = places.iter().flat_map(|&at| experts.evidence(&self.0[at]));
+        let all = self.all();
+        let rows = places.iter().flat_map(|&at| experts.evidence(all[at]));
         PyArray1::from_vec(py, py.detach(|| rows.collect()))
             .reshape([places.len(), experts.width()])
     }

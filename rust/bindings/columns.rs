@@ -7,17 +7,6 @@ use pyo3::types::{PyBytes, PyString};
 use super::run::Piece;
 use crate::output::Column;
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(join_column, module)?)?;
-    module.add_function(wrap_pyfunction!(column_widths, module)?)
-}
-
-/// How many names each of a piece's columns has: more than one for a matrix.
-#[pyfunction]
-fn column_widths(piece: &Piece) -> Vec<usize> {
-    piece.0.table.columns.iter().map(Column::width).collect()
-}
-
 /// Bytes that are not UTF-8 are escaped as Python escapes file names, so none is lost.
 pub fn to_string<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyString>> {
     PyString::from_bytes(py, bytes).or_else(|_| {
@@ -27,7 +16,7 @@ pub fn to_string<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PySt
 
 /// The column at `index` of all `pieces`, of which there is at least one; a matrix is 2-D.
 #[pyfunction]
-fn join_column<'py>(
+pub fn join_column<'py>(
     py: Python<'py>,
     pieces: Vec<Bound<'py, Piece>>,
     index: usize,
@@ -35,7 +24,7 @@ fn join_column<'py>(
     let tables = pieces.iter().map(|piece| &piece.get().0.table);
     let rows = tables.clone().map(|table| table.rows).sum();
     let parts: Vec<&Column> = tables
-        .filter_map(|table| table.columns.get(index))
+        .filter_map(|table| Some(&table.columns.get(index)?.1))
         .collect();
     let (mut objects, mut integers, mut floats) = (Vec::new(), Vec::new(), Vec::new());
     let mut optional = Vec::new();
@@ -57,6 +46,19 @@ fn join_column<'py>(
                     objects.push(to_string(py, text)?.into_any().unbind());
                 }
             }
+            Column::Word(words) => {
+                let mut made: Vec<(&str, Bound<PyString>)> = Vec::new();
+                for &word in words {
+                    let place = made
+                        .iter()
+                        .position(|(known, _)| *known == word)
+                        .unwrap_or_else(|| {
+                            made.push((word, PyString::new(py, word)));
+                            made.len() - 1
+                        });
+                    objects.push(made[place].1.clone().into_any().unbind());
+                }
+            }
             Column::Category(codes, names) => {
                 let names: Vec<_> = names.iter().map(|name| PyString::new(py, name)).collect();
                 let name = |&code: &u16| names[usize::from(code)].clone().into_any().unbind();
@@ -68,9 +70,9 @@ fn join_column<'py>(
         Some(Column::Integer(_)) => joined(py, &integers)?.into_any(),
         Some(Column::Optional(_)) => PyArray1::from_vec(py, optional).into_any(),
         Some(Column::Decimal(_)) => joined(py, &floats)?.into_any(),
-        Some(Column::Matrix(_, width) | Column::Measures(_, width)) => {
-            joined(py, &floats)?.reshape([rows, *width])?.into_any()
-        }
+        Some(Column::Matrix(_, names) | Column::Measures(_, names)) => joined(py, &floats)?
+            .reshape([rows, names.len()])?
+            .into_any(),
         _ => PyArray1::from_iter(py, objects).into_any(),
     })
 }

@@ -1,28 +1,24 @@
 //! One strand of one sequence, as a model reads it.
 
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use super::inputs::Text;
-use super::models::CodingModel;
-use crate::orf::Reading;
-use crate::predict::Predictor;
+use super::models::{CodingModel, by_row};
 use crate::sequence::GeneticCode;
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<StrandView>()
-}
+use crate::sequence::Strand;
+use crate::tasks::predict::Predictor;
 
 #[pyclass(frozen, module = "lncfast._core")]
-struct StrandView {
+pub struct StrandView {
     predictor: Predictor,
     letters: Text,
     reverse: bool,
 }
 
 impl StrandView {
-    fn reading(&self) -> Reading<'_> {
-        Reading {
+    fn strand(&self) -> Strand<'_> {
+        Strand {
             letters: self.letters.as_ref(),
             reverse: self.reverse,
         }
@@ -47,23 +43,27 @@ impl StrandView {
 
     /// Each ORF's 0-based, half-open span, and whether it has a start and a stop.
     fn orfs(&self, py: Python<'_>) -> Vec<(usize, usize, bool, bool)> {
-        let orfs = py.detach(|| self.predictor.orfs(self.reading()));
+        let orfs = py.detach(|| self.predictor.orfs(self.strand()));
         orfs.into_iter()
             .map(|orf| (orf.span.start, orf.span.end, orf.has_start, orf.has_stop))
             .collect()
     }
 
     fn codon_scores<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
-        let scores = py.detach(|| self.predictor.codon_scores(self.reading()));
+        let scores = py.detach(|| self.predictor.codon_scores(self.strand()));
         PyArray1::from_vec(py, scores)
     }
 
-    fn what_if<'py>(
-        &self,
-        variants: PyReadonlyArray1<'py, f32>,
-    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
-        let (py, rows) = (variants.py(), variants.as_slice()?);
-        let probabilities = py.detach(|| self.predictor.what_if(self.reading(), rows));
-        Ok(PyArray1::from_vec(py, probabilities))
+    /// The strand's score if its features were each of `rows` in turn.
+    fn what_if<'py>(&self, rows: PyReadonlyArray2<'py, f32>) -> Bound<'py, PyArray1<f32>> {
+        let method = &self.predictor.model.method;
+        by_row(&rows, |rows| {
+            method.what_if(&mut self.predictor.search(), self.strand(), rows)
+        })
+    }
+
+    #[getter]
+    fn score_unit(&self) -> &'static str {
+        self.predictor.model.method.score_unit()
     }
 }

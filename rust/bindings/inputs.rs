@@ -7,14 +7,11 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyList, PyString};
 
-use crate::annotation::{AnnotatedGenome, SpliceSites};
 use crate::error::Error;
-use crate::input::{self, FileContent, FilePart, InMemory, Records, SequenceFile};
+use crate::input;
+use crate::input::annotation::{AnnotatedGenome, SpliceSites};
+use crate::input::fastx::{FileContent, FilePart, InMemory, Records, SequenceFile};
 use crate::output::{Texts, write_integer};
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Input>()
-}
 
 /// An input that one run will take.
 #[pyclass(frozen, module = "lncfast._core")]

@@ -2,7 +2,6 @@
 
 mod classes;
 mod columns;
-mod composition;
 mod explain;
 mod inputs;
 mod models;
@@ -12,7 +11,7 @@ mod sequences;
 mod structure;
 mod supply;
 mod tasks;
-mod universal;
+mod training;
 
 use pyo3::prelude::*;
 
@@ -35,19 +34,47 @@ impl From<Error> for PyErr {
 }
 
 #[pymodule]
-fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add("SIMD", crate::simd::chosen().0)?;
-    classes::register(module)?;
-    columns::register(module)?;
-    composition::register(module)?;
-    explain::register(module)?;
-    inputs::register(module)?;
-    models::register(module)?;
-    orientation::register(module)?;
-    run::register(module)?;
-    sequences::register(module)?;
-    structure::register(module)?;
-    universal::register(module)?;
-    tasks::register(module)
+mod _core {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::classes::{ClassModel, Descriptions, classify_task, describe_task};
+    #[pymodule_export]
+    use super::structure::{
+        FoldModel, expected_fold_scores, fold_task, graph_task, structure_file, structure_list,
+        used_fold_scores,
+    };
+    #[pymodule_export]
+    use super::training::{
+        biotype_task, candidate_task, fit_network, network_scores, pair_count_task, sketch_task,
+        universal_feature_task,
+    };
+    #[pymodule_export]
+    use super::{
+        columns::join_column, explain::StrandView, inputs::Input, models::CodingModel,
+        models::ModelFile, orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
+        sequences::spectrum, sequences::translate, tasks::Task, tasks::kmer_task,
+        tasks::lncrnapred_feature_task, tasks::predict_task, tasks::record_task,
+    };
+    use crate::models::coding::{lncrnapred, universal};
+    use crate::tasks::predict::{Label, files::report::MEASURES};
+    use crate::{orf, structure};
+
+    #[pymodule_init]
+    fn add_constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        module.add("SIMD", crate::simd::chosen().0)?;
+        module.add("LABELS", Label::ALL.map(Label::name))?;
+        module.add("REPORT_MEASURES", MEASURES.map(|(name, _)| name))?;
+        module.add("PAIR_TABLES", orf::composition::TABLES)?;
+        module.add("PAIR_SCORES_PER_NAT", orf::scan::PER_NAT)?;
+        module.add("ORF_FINDER_UNITS", orf::finder::UNITS)?;
+        module.add("SHORTEST_CODING_ORF", lncrnapred::SHORTEST_CODING_ORF)?;
+        module.add("UNIVERSAL_FEATURES", universal::descriptions())?;
+        module.add("MAX_GRAPH", structure::graph::MAX_GRAPH)?;
+        module.add(
+            "CLASS_FEATURES",
+            crate::models::classes::description::FEATURES,
+        )
+    }
 }

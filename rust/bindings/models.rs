@@ -8,13 +8,8 @@ use pyo3::prelude::*;
 use safetensors::Dtype;
 
 use crate::model_file::{self, damaged};
-use crate::predict::Model;
-use crate::scoring::Trees;
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<ModelFile>()?;
-    module.add_class::<CodingModel>()
-}
+use crate::models::coding;
+use crate::scoring::{Svm, Trees};
 
 #[derive(FromPyObject)]
 enum Array<'py> {
@@ -76,23 +71,45 @@ impl ModelFile {
         rows: PyReadonlyArray2<'py, f32>,
     ) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let trees = Trees::load(&self.0, name, rows.shape()[1])?;
-        let view = rows.as_array();
-        let by_row = view.as_standard_layout();
-        let values = by_row.as_slice().unwrap_or_default();
-        let sums = rows
-            .py()
-            .detach(|| trees.sums(crate::simd::level(), values));
-        Ok(PyArray1::from_vec(rows.py(), sums))
+        Ok(by_row(&rows, |values| {
+            trees.sums(crate::simd::level(), values)
+        }))
+    }
+
+    /// The score that the SVM called `name` gives each row.
+    fn svm_scores<'py>(
+        &self,
+        name: &str,
+        rows: PyReadonlyArray2<'py, f32>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let svm = Svm::load(&self.0, name)?;
+        if rows.shape()[1] != svm.width() {
+            return Err(damaged("the rows do not fit the SVM").into());
+        }
+        Ok(by_row(&rows, |values| {
+            svm.scores(crate::simd::level(), values.chunks(svm.width()))
+        }))
     }
 }
 
+/// What `score` makes of a matrix's values, row after row. Other Python threads run meanwhile.
+pub fn by_row<'py>(
+    rows: &PyReadonlyArray2<'py, f32>,
+    score: impl FnOnce(&[f32]) -> Vec<f32> + Send,
+) -> Bound<'py, PyArray1<f32>> {
+    let view = rows.as_array();
+    let in_order = view.as_standard_layout();
+    let values = in_order.as_slice().unwrap_or_default();
+    PyArray1::from_vec(rows.py(), rows.py().detach(|| score(values)))
+}
+
 #[pyclass(frozen, module = "lncfast._core")]
-pub struct CodingModel(pub Arc<Model>);
+pub struct CodingModel(pub Arc<coding::CodingModel>);
 
 #[pymethods]
 impl CodingModel {
     #[new]
     fn new(file: &ModelFile) -> PyResult<Self> {
-        Ok(Self(Arc::new(Model::load(&file.0)?)))
+        Ok(Self(Arc::new(coding::CodingModel::load(&file.0)?)))
     }
 }

@@ -6,12 +6,8 @@ use super::run::{NoteFields, fields};
 use crate::orientation::{self, Vote};
 use crate::pipeline::strand_note;
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Tracker>()
-}
-
 #[pyclass(module = "lncfast._core")]
-struct Tracker(orientation::Tracker);
+pub struct Tracker(orientation::Tracker);
 
 #[pymethods]
 impl Tracker {

@@ -10,18 +10,13 @@ use super::inputs::Input;
 use super::supply::Supply;
 use super::tasks::Task;
 use crate::error::Error;
-use crate::output::{self, Delivery};
-use crate::pipeline::{self, Poll, Sharing};
+use crate::output::{self, Formatting};
+use crate::pipeline::{self, Parallelism, Poll};
 
 /// How long Ctrl-C may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
 /// How long the workers may lack records that this thread has yet to fetch.
 const WHILE_SUPPLYING: Duration = Duration::from_millis(1);
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Run>()?;
-    module.add_class::<Piece>()
-}
 
 pub type NoteFields = (String, &'static str, String);
 
@@ -32,11 +27,33 @@ pub fn fields(note: &output::Note) -> NoteFields {
 #[pyclass(frozen, module = "lncfast._core")]
 pub struct Piece(pub output::Piece);
 
+/// The items that a training task attached to `pieces`, in order.
+pub fn attachments<'a, T: 'static>(pieces: impl Iterator<Item = &'a Piece>) -> Vec<&'a T> {
+    let attached = pieces.filter_map(|piece| piece.0.attachment.as_ref()?.downcast_ref::<Vec<T>>());
+    attached.flatten().collect()
+}
+
 #[pymethods]
 impl Piece {
     #[getter]
     fn rows(&self) -> usize {
         self.0.table.rows
+    }
+
+    #[getter]
+    fn header(&self) -> Vec<String> {
+        self.0.table.header()
+    }
+
+    /// How many of the header's names each column has: more than one for a matrix.
+    #[getter]
+    fn widths(&self) -> Vec<usize> {
+        self.0
+            .table
+            .columns
+            .iter()
+            .map(|(_, column)| column.width())
+            .collect()
     }
 
     #[getter]
@@ -68,7 +85,7 @@ impl Piece {
 }
 
 #[pyclass(frozen, module = "lncfast._core")]
-struct Run {
+pub struct Run {
     run: Mutex<pipeline::Run>,
     supply: Option<Mutex<Supply>>,
 }
@@ -103,18 +120,18 @@ impl Run {
         let (mut inputs, work): (Vec<_>, _) =
             (inputs.collect::<PyResult<_>>()?, task.get().0.clone());
         let supply = more.and_then(|more| Supply::continuing(&mut inputs, more));
-        let delivery = Delivery {
+        let formatting = Formatting {
             as_text,
             as_columns,
             gzipped,
         };
-        let sharing = Sharing {
+        let parallelism = Parallelism {
             threads,
             chunk_bytes,
         };
         let run = task
             .py()
-            .detach(|| pipeline::Run::start(inputs, work, delivery, sharing))?;
+            .detach(|| pipeline::Run::start(inputs, work, formatting, parallelism))?;
         Ok(Self {
             run: Mutex::new(run),
             supply: supply.map(Mutex::new),

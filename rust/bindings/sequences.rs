@@ -5,23 +5,17 @@ use pyo3::prelude::*;
 
 use super::inputs::Text;
 use crate::features::power_spectrum;
-use crate::sequence::GeneticCode;
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(spectrum, module)?)?;
-    module.add_function(wrap_pyfunction!(irregular_texts, module)?)?;
-    module.add_function(wrap_pyfunction!(translate, module)?)
-}
+use crate::sequence::{GeneticCode, Translator};
 
 #[pyfunction]
-fn spectrum(py: Python<'_>, letters: Text) -> Bound<'_, PyArray1<f64>> {
+pub fn spectrum(py: Python<'_>, letters: Text) -> Bound<'_, PyArray1<f64>> {
     PyArray1::from_vec(py, py.detach(|| power_spectrum(letters.as_ref())))
 }
 
 /// The indices of the texts that may be more than one bare sequence: those with white space or
 /// punctuation, and `short` ones with anything but the common letters.
 #[pyfunction]
-fn irregular_texts(py: Python<'_>, texts: Vec<Text>, short: usize) -> Vec<usize> {
+pub fn irregular_texts(py: Python<'_>, texts: Vec<Text>, short: usize) -> Vec<usize> {
     let is_irregular = |text: &[u8]| match text.len() > short {
         true => text.iter().fold(u8::MAX, |least, &byte| least.min(byte)) < b'0',
         false => !text
@@ -37,7 +31,8 @@ fn irregular_texts(py: Python<'_>, texts: Vec<Text>, short: usize) -> Vec<usize>
 }
 
 #[pyfunction]
-fn translate(letters: Text, genetic_code: i64) -> PyResult<String> {
+pub fn translate(letters: Text, genetic_code: i64) -> PyResult<String> {
     let code = GeneticCode::numbered(genetic_code)?;
-    Ok(code.translate(letters.as_ref()).map(char::from).collect())
+    let mut translator = Translator::default();
+    Ok(String::from_utf8_lossy(translator.translate(letters.as_ref(), &code)).into())
 }

@@ -11,23 +11,12 @@ use super::inputs::Input;
 use super::models::ModelFile;
 use super::tasks::Task;
 use crate::error::Error;
-use crate::structure::dot_bracket::Structure;
-use crate::structure::given::GivenStructures;
+use crate::input::structures::GivenStructures;
+use crate::sequence::dot_bracket::Structure;
 use crate::structure::partition::{Partition, WINDOW, Weights};
 use crate::structure::scores::{self, SCORES};
-use crate::structure::tasks::{FoldTask, GraphTask, MAX_GRAPH};
 use crate::structure::{codes, fold::Folder};
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("MAX_GRAPH", MAX_GRAPH)?;
-    module.add_class::<FoldModel>()?;
-    module.add_function(wrap_pyfunction!(fold_task, module)?)?;
-    module.add_function(wrap_pyfunction!(graph_task, module)?)?;
-    module.add_function(wrap_pyfunction!(structure_file, module)?)?;
-    module.add_function(wrap_pyfunction!(structure_list, module)?)?;
-    module.add_function(wrap_pyfunction!(expected_fold_scores, module)?)?;
-    module.add_function(wrap_pyfunction!(used_fold_scores, module)?)
-}
+use crate::tasks::fold::{FoldTask, GraphTask};
 
 #[pyclass(frozen, module = "lncfast._core")]
 pub struct FoldModel(pub Arc<Folder>);
@@ -41,28 +30,28 @@ impl FoldModel {
 }
 
 #[pyfunction]
-fn fold_task(model: &FoldModel) -> Task {
+pub fn fold_task(model: &FoldModel) -> Task {
     Task::new(FoldTask(model.0.clone()))
 }
 
 #[pyfunction]
-fn graph_task(model: Option<&FoldModel>) -> Task {
+pub fn graph_task(model: Option<&FoldModel>) -> Task {
     Task::new(GraphTask(model.map(|model| model.0.clone())))
 }
 
 #[pyfunction]
-fn structure_file(path: PathBuf) -> Input {
+pub fn structure_file(path: PathBuf) -> Input {
     Input::new(GivenStructures::File(path))
 }
 
 #[pyfunction]
-fn structure_list(entries: Vec<(PyBackedStr, PyBackedStr)>) -> Input {
+pub fn structure_list(entries: Vec<(PyBackedStr, PyBackedStr)>) -> Input {
     Input::new(GivenStructures::listed(entries))
 }
 
 /// The sum of the sequences' log Z, and how often their structures are expected to use each score.
 #[pyfunction]
-fn expected_fold_scores<'py>(
+pub fn expected_fold_scores<'py>(
     scores: PyReadonlyArray1<'py, f32>,
     sequences: Vec<String>,
 ) -> PyResult<(f64, Bound<'py, PyArray1<f64>>)> {
@@ -80,7 +69,7 @@ fn expected_fold_scores<'py>(
 
 /// The scores that a structure's first level uses, once the pairs that cannot form are left out.
 #[pyfunction]
-fn used_fold_scores(sequence: &str, structure: &str) -> PyResult<Option<Vec<usize>>> {
+pub fn used_fold_scores(sequence: &str, structure: &str) -> PyResult<Option<Vec<usize>>> {
     let bases = codes(sequence.as_bytes());
     let structure = Structure::parse(structure).map_err(Error::Input)?;
     if structure.length != bases.len() {

@@ -1,31 +1,19 @@
 //! The work that a run can be given.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 
 use super::classes::ClassModel;
-use super::models::{CodingModel, ModelFile};
-use crate::features::paper::PaperFeatureTask;
-
-use crate::orf::scan::PairScores;
-use crate::orientation::Strands;
-use crate::output::RecordTask;
+use super::models::CodingModel;
+use crate::input::Batch;
+use crate::orientation::StrandChoice;
 use crate::pipeline;
-use crate::predict::training::{CandidateTask, PairCountTask};
-use crate::predict::{Extras, Peer, PredictTask, Predictor, Stream};
-use crate::sequence::{Batch, GeneticCode};
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Task>()?;
-    module.add_function(wrap_pyfunction!(record_task, module)?)?;
-    module.add_function(wrap_pyfunction!(paper_feature_task, module)?)?;
-    module.add_function(wrap_pyfunction!(predict_task, module)?)?;
-    module.add_function(wrap_pyfunction!(pair_count_task, module)?)?;
-    module.add_function(wrap_pyfunction!(candidate_task, module)?)
-}
+use crate::sequence::GeneticCode;
+use crate::tasks::features::FeatureTask;
+use crate::tasks::predict::files::File;
+use crate::tasks::predict::{Peer, PredictTask, Predictor};
+use crate::tasks::records::RecordTask;
 
 #[pyclass(frozen, module = "lncfast._core")]
 pub struct Task(pub Arc<dyn pipeline::Task>);
@@ -38,11 +26,6 @@ impl Task {
 
 #[pymethods]
 impl Task {
-    #[getter]
-    fn columns(&self) -> Vec<String> {
-        self.0.columns()
-    }
-
     #[getter]
     fn chunk_bytes(&self) -> usize {
         self.0.chunk_bytes()
@@ -59,13 +42,16 @@ impl Task {
     }
 
     /// This task, reading its records as a `Tracker` has decided.
-    fn told(&self, runs: Vec<(String, usize)>) -> PyResult<Self> {
+    fn with_known_strands(&self, runs: Vec<(String, usize)>) -> PyResult<Self> {
         let run = |(name, count): (String, usize)| {
-            Ok((Strands::named(&name)?.unwrap_or(Strands::Both), count))
+            Ok((
+                StrandChoice::named(&name)?.unwrap_or(StrandChoice::Both),
+                count,
+            ))
         };
         let runs = runs.into_iter().map(run).collect::<PyResult<_>>()?;
         let task = self.0.clone();
-        Ok(Self::new(pipeline::Told { task, runs }))
+        Ok(Self::new(pipeline::WithKnownStrands { task, runs }))
     }
 
     /// The piece for no record, which gives an empty table its columns' types.
@@ -75,76 +61,60 @@ impl Task {
 }
 
 #[pyfunction]
-fn record_task() -> Task {
+pub fn record_task() -> Task {
     Task::new(RecordTask)
 }
 
 #[pyfunction]
-fn paper_feature_task(genetic_code: i64) -> PyResult<Task> {
-    Ok(Task::new(PaperFeatureTask(GeneticCode::numbered(
+pub fn lncrnapred_feature_task(genetic_code: i64) -> PyResult<Task> {
+    Ok(Task::new(FeatureTask::lncrnapred(GeneticCode::numbered(
         genetic_code,
     )?)))
 }
 
-/// Read from the attributes of a `lncfast.prediction.Prediction`.
-#[derive(FromPyObject)]
-struct Wanted {
-    streams: Vec<String>,
-    min_length: usize,
-    min_exons: usize,
-    format: PyBackedStr,
-    genome: Option<PathBuf>,
-    reference: Option<PathBuf>,
-    classifier: Option<Py<ClassModel>>,
-}
-
-impl Wanted {
-    fn checked(self) -> crate::error::Result<Extras> {
-        let streams = self.streams.iter().map(|name| Stream::named(name));
-        Ok(Extras {
-            streams: streams.collect::<Result<_, _>>()?,
-            min_length: self.min_length,
-            min_exons: self.min_exons,
-            peer: Peer::named(&self.format)?,
-            with_genes: self.genome.is_some(),
-            with_positions: self.reference.is_some(),
-            classifier: self.classifier.map(|model| model.get().0.clone()),
-        })
-    }
+#[pyfunction]
+pub fn kmer_task(k: i64, trimmed: bool) -> PyResult<Task> {
+    Ok(Task::new(FeatureTask::kmers(k, trimmed)?))
 }
 
 #[pyfunction]
-#[pyo3(signature = (model, strand, threshold, genetic_code, with_features, extras = None))]
-fn predict_task(
+#[pyo3(signature = (
+    model, *, strand, threshold, genetic_code, has_annotation, has_reference, classifier,
+    min_length, min_exons, format, with_features, files
+))]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+pub fn predict_task(
     model: &CodingModel,
     strand: &str,
-    threshold: Option<f32>,
+    threshold: f32,
     genetic_code: i64,
+    has_annotation: bool,
+    has_reference: bool,
+    classifier: Option<&ClassModel>,
+    min_length: usize,
+    min_exons: usize,
+    format: &str,
     with_features: bool,
-    extras: Option<Wanted>,
+    files: Vec<String>,
 ) -> PyResult<Task> {
-    let predictor = Predictor {
-        model: model.0.clone(),
-        threshold: threshold.unwrap_or(model.0.threshold),
-        code: GeneticCode::numbered(genetic_code)?,
-    };
+    let (model, code) = (model.0.clone(), GeneticCode::numbered(genetic_code)?);
     Ok(Task::new(PredictTask {
-        predictor,
-        strands: Strands::named(strand)?,
+        predictor: Predictor {
+            model,
+            threshold,
+            code,
+        },
+        strands: StrandChoice::named(strand)?,
+        has_annotation,
+        has_reference,
+        classifier: classifier.map(|model| model.0.clone()),
+        min_length,
+        min_exons,
+        peer: Peer::named(format)?,
         with_features,
-        extras: extras.map(Wanted::checked).transpose()?.unwrap_or_default(),
+        files: files
+            .iter()
+            .map(|name| File::named(name))
+            .collect::<Result<_, _>>()?,
     }))
-}
-
-#[pyfunction]
-fn pair_count_task(genetic_code: i64) -> PyResult<Task> {
-    Ok(Task::new(PairCountTask(GeneticCode::numbered(
-        genetic_code,
-    )?)))
-}
-
-#[pyfunction]
-fn candidate_task(tables: &ModelFile, genetic_code: i64) -> PyResult<Task> {
-    let code = GeneticCode::numbered(genetic_code)?;
-    Ok(Task::new(CandidateTask(PairScores::load(&tables.0)?, code)))
 }

@@ -2,15 +2,11 @@
 
 use fearless_simd::Level;
 
-use super::paper::write_shares;
-use super::{Counter, kmer_names};
-use crate::error::{Error, Result};
-use crate::input::chunk_bytes_for_rows;
-use crate::orf::Reading;
-use crate::output::{Column, Piece};
-use crate::pipeline::Task;
+use super::Counter;
+use super::lncrnapred::write_shares;
+use crate::sequence::Strand;
 use crate::sequence::bases::AMBIGUOUS_CODON;
-use crate::sequence::{Bases, Batch, tails};
+use crate::sequence::{Bases, tails};
 
 /// The longest k-mer.
 pub const LONGEST: u32 = 5;
@@ -18,22 +14,22 @@ const MOST_KMERS: usize = 1 << (2 * LONGEST);
 
 /// Reusable buffers that hold one strand.
 #[derive(Debug, Default)]
-pub struct Composition {
+pub struct KmerCounter {
     bases: Bases,
     counter: Counter,
 }
 
-impl Composition {
+impl KmerCounter {
     /// Loads a strand, with its tails or without.
-    pub fn load(&mut self, level: Level, reading: Reading, trimmed: bool) {
+    pub fn load(&mut self, level: Level, strand: Strand, trimmed: bool) {
         let letters = match trimmed {
-            true => &reading.letters[tails::core(reading.letters)],
-            false => reading.letters,
+            true => &strand.letters[tails::core(strand.letters)],
+            false => strand.letters,
         };
-        self.bases.load(level, letters, reading.reverse, 0);
+        self.bases.load(level, letters, strand.reverse, 0);
     }
 
-    /// Appends the 4^k shares, in the order of [`kmer_names`].
+    /// Appends the 4^k shares, in the order of [`super::kmer_names`].
     pub fn append(&mut self, level: Level, k: u32, row: &mut Vec<f32>) {
         let start = row.len();
         row.resize(start + 4usize.pow(k), 0.0);
@@ -61,60 +57,17 @@ impl Composition {
     }
 }
 
-/// Tabulates `id` and the shares for one k.
-#[derive(Debug)]
-pub struct KmerTask {
-    k: u32,
-    trimmed: bool,
-}
-
-impl KmerTask {
-    /// Refuses a `k` that is out of range. With `trimmed`, tails are not counted.
-    pub fn new(k: i64, trimmed: bool) -> Result<Self> {
-        match u32::try_from(k) {
-            Ok(k @ 1..=LONGEST) => Ok(Self { k, trimmed }),
-            _ => Err(Error::Usage(format!(
-                "kmer must be from 1 to {LONGEST}, not {k}"
-            ))),
-        }
-    }
-}
-
-impl Task for KmerTask {
-    fn columns(&self) -> Vec<String> {
-        ["id".into()]
-            .into_iter()
-            .chain(kmer_names(self.k))
-            .collect()
-    }
-
-    fn process(&self, batch: &Batch) -> Result<Piece> {
-        let (level, mut composition) = (crate::simd::level(), Composition::default());
-        let width = 4usize.pow(self.k);
-        let mut rows = Vec::with_capacity(batch.len() * width);
-        for record in batch.iter() {
-            composition.load(level, Reading::forward(record.letters), self.trimmed);
-            composition.append(level, self.k, &mut rows);
-        }
-        let columns = vec![Column::ids(batch), Column::Matrix(rows, width)];
-        Ok(Piece::of(batch.len(), columns))
-    }
-
-    fn chunk_bytes(&self) -> usize {
-        chunk_bytes_for_rows(4usize.pow(self.k))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashMap;
 
     use super::*;
+    use crate::features::kmer_names;
     use crate::testing::{plain, random_sequences};
 
     #[test]
     fn shares_equal_those_of_sliding_windows() {
-        let mut composition = Composition::default();
+        let mut composition = KmerCounter::default();
         for k in 1..=LONGEST {
             let names: Vec<String> = kmer_names(k).collect();
             for letters in random_sequences() {
@@ -126,7 +79,7 @@ mod tests {
                 let share = |name: &String| seen.get(name.as_bytes()).map_or(0.0, |n| n / total);
                 for (_, level) in crate::simd::available() {
                     let mut row = Vec::new();
-                    composition.load(level, Reading::forward(&letters), false);
+                    composition.load(level, Strand::forward(&letters), false);
                     composition.append(level, k, &mut row);
                     assert_eq!(row, names.iter().map(share).collect::<Vec<_>>());
                 }

@@ -1,13 +1,10 @@
 //! Numbers that describe a sequence. Training and prediction both come here.
 
-pub mod close;
 mod counts;
 pub mod fickett;
 pub mod isoelectric;
 pub mod kmers;
-pub mod paper;
-pub mod quick;
-pub mod sketch;
+pub mod lncrnapred;
 mod spectrum;
 
 pub use counts::{Counter, Counts, kmer_names};

@@ -1,36 +1,28 @@
 //! The one input path: open, decompress, cut into chunks of whole records, parse.
 
+pub mod annotation;
+mod batch;
 mod bgzf;
-mod biomart;
 mod compression;
-mod diagnosis;
-mod fasta;
-mod fastq;
-mod file;
+pub mod fastx;
 pub mod letters;
 mod lines;
-mod memory;
 mod open;
 mod other_formats;
 mod record_limit;
-mod stream;
-#[cfg(test)]
-mod tests;
+pub mod structures;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-pub use diagnosis::quoted;
-pub use file::FilePart;
+pub use batch::Batch;
+pub use fastx::diagnosis::quoted;
 pub use lines::{Line, Lines};
-pub use memory::{InMemory, Records};
-pub use open::{SequenceFile, display_name, open_text, read_error};
+pub use open::{display_name, open_text, read_error};
 pub use other_formats::other_format;
 pub use record_limit::chunk_bytes_for_rows;
-pub use stream::FileContent;
 
 use crate::error::Result;
-use crate::sequence::Batch;
 
 /// The most letters in a record: a hundred times titin's mRNA.
 pub const MAX_LENGTH: usize = 10_000_000;

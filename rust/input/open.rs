@@ -3,57 +3,19 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::compression::{Compression, Streams};
-use super::file::PlainFasta;
-use super::{Chunks, Context, FilePart, Input, bgzf, stream};
+use super::{Context, bgzf};
 use crate::error::{Error, Result};
 
 /// The path that means standard input.
-const STANDARD_INPUT: &str = "-";
+pub(super) const STANDARD_INPUT: &str = "-";
 const READ_BYTES: usize = 1 << 17;
-
-/// A FASTA or FASTQ file, a pipe, or `-`.
-pub struct SequenceFile {
-    name: String,
-    path: PathBuf,
-    part: FilePart,
-}
-
-impl SequenceFile {
-    /// Only plain FASTA on disk can be split: of anything else, the first part is all.
-    pub fn new(path: PathBuf, part: FilePart) -> Self {
-        let name = display_name(&path);
-        Self { name, path, part }
-    }
-}
-
-impl Input for SequenceFile {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn chunks(self: Box<Self>, context: &Context) -> Result<Chunks> {
-        let mut file = open(&self.path)?;
-        // Standard input may be a file that has been read in part.
-        if self.path != Path::new(STANDARD_INPUT) {
-            match PlainFasta::recognise(&self.name, file) {
-                Ok(plain) => return plain.chunks(self.part, context),
-                Err(other) => file = other,
-            }
-        }
-        if self.part.index > 0 {
-            return Ok(Box::new(std::iter::empty()));
-        }
-        let reader = decode(&self.name, Box::new(file), context)?;
-        Ok(stream::cut(&self.name, reader, context))
-    }
-}
 
 /// The text of a file or `-`, whatever its compression and byte-order mark, and its name.
 pub fn open_text(path: &Path, context: &Context) -> Result<(String, Box<dyn Read + Send>)> {
@@ -83,7 +45,7 @@ pub fn display_name(path: &Path) -> String {
     }
 }
 
-fn open(path: &Path) -> Result<File> {
+pub(super) fn open(path: &Path) -> Result<File> {
     let file = if path == Path::new(STANDARD_INPUT) {
         io::stdin().as_fd().try_clone_to_owned().map(File::from)
     } else {

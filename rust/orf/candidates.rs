@@ -13,8 +13,9 @@ const SHORTEST: u32 = 30;
 /// ORFs that the shortlist keeps, and starts tried in its first.
 const SHORTLIST: usize = 3;
 const STARTS: usize = 2;
-/// The shortlist ranks by coding score plus this for each nucleotide, and drops far stragglers.
+/// The shortlist ranks by coding score, plus this for each nucleotide.
 const LENGTH_BONUS: i32 = 1;
+/// An ORF that trails the first by this much is no candidate.
 const FAR_BEHIND: i64 = 35 * PER_NAT as i64;
 /// The bases read around a start codon, and how many of them lie before it.
 pub const SITES: usize = 12;
@@ -42,12 +43,13 @@ pub struct Candidate {
     skipped_starts: usize,
 }
 
-/// The few most promising ORFs of a surveyed strand, and later starts of the first.
+/// The few most promising ORFs of a scored strand, and later starts of the first.
 pub struct Candidates<'a> {
     scan: &'a Scan,
-    /// Each ORF's promise above its index, best first.
+    /// The shortlist, best first. An entry has its ORF's ranking score in the upper 32 bits, and
+    /// the ORF's index in the lower, so that one comparison orders both.
     ranked: std::array::IntoIter<i64, SHORTLIST>,
-    least_promise: i64,
+    least_score: i64,
     /// The last candidate, and how many starts of its ORF came before.
     last: Option<(Orf, usize)>,
 }
@@ -75,11 +77,11 @@ impl<'a> Candidates<'a> {
         for (index, orf) in from_start.iter().enumerate() {
             rank(leading.len() + index, orf, true);
         }
-        let least_promise = ((ranked[0] >> 32) - FAR_BEHIND).max((i64::MIN >> 32) + 1);
+        let least_score = ((ranked[0] >> 32) - FAR_BEHIND).max((i64::MIN >> 32) + 1);
         Self {
             scan,
             ranked: ranked.into_iter(),
-            least_promise,
+            least_score,
             last: None,
         }
     }
@@ -107,7 +109,7 @@ impl Iterator for Candidates<'_> {
             let key = self
                 .ranked
                 .next()
-                .filter(|key| key >> 32 >= self.least_promise)?;
+                .filter(|key| key >> 32 >= self.least_score)?;
             let (index, frames) = (key as u32 as usize, &self.scan.frames);
             let orf = frames
                 .leading()
@@ -133,7 +135,8 @@ fn coding_and_lead(scan: &Scan, span: Range<usize>) -> [f32; 2] {
 }
 
 impl Candidate {
-    /// Shows `take` each run of measures that applies, with its first one's place. The rest are 0.
+    /// Gives `take` the measures in groups, each with the index of its first. A candidate has the
+    /// shared group, and that of an open end or of a start. The other group counts as zeros.
     #[inline(always)]
     pub fn measure(self, scan: &Scan, mut take: impl FnMut(usize, &[f32])) {
         let Self {

@@ -11,11 +11,11 @@ use crate::model_file::ModelFile;
 use crate::simd::total;
 
 /// Hidden units. The first is not rectified, which gives the score a linear part.
-const UNITS: usize = 16;
+pub const UNITS: usize = 16;
 
 /// The likeliest ORF of a strand.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Choice {
+pub struct ScoredOrf {
     /// Where it is.
     pub orf: Orf,
     /// The finder's score.
@@ -26,7 +26,7 @@ pub struct Choice {
 
 /// The trained tables. Every model carries them, for its ORF columns and its choice of strand.
 #[derive(Debug)]
-pub struct Finder {
+pub struct OrfFinder {
     /// The codon-pair scores that a [`Scan`] must be scored with.
     pub pairs: PairScores,
     /// For each measure its weight in each unit; then each unit's weight in the score.
@@ -34,7 +34,7 @@ pub struct Finder {
     site_weights: Box<[f32; SITES * SITE_VALUES]>,
 }
 
-impl Finder {
+impl OrfFinder {
     /// Reads the arrays `orf.pairs`, `orf.weights` and `orf.sites`.
     pub fn load(file: &ModelFile) -> Result<Self> {
         Ok(Self {
@@ -46,16 +46,16 @@ impl Finder {
 
     /// The best candidate of a strand that is scored and whose ORFs are listed, and the best that
     /// ends elsewhere.
-    pub fn likeliest(&self, level: Level, scan: &Scan) -> [Option<Choice>; 2] {
+    pub fn likeliest(&self, level: Level, scan: &Scan) -> [Option<ScoredOrf>; 2] {
         dispatch!(level, simd => two_best(simd, self, scan))
     }
 }
 
 #[simd]
-fn two_best<S: Simd>(simd: S, finder: &Finder, scan: &Scan) -> [Option<Choice>; 2] {
+fn two_best<S: Simd>(simd: S, finder: &OrfFinder, scan: &Scan) -> [Option<ScoredOrf>; 2] {
     let row = |index: usize| f32x16::from_slice(simd, &finder.weights[index * UNITS..][..UNITS]);
     let floor = f32x16::from_fn(simd, |unit| if unit == 0 { f32::MIN } else { 0.0 });
-    let mut best: [Option<Choice>; 2] = [None; 2];
+    let mut best: [Option<ScoredOrf>; 2] = [None; 2];
     for candidate in Candidates::of(scan) {
         let mut sums = [f32x16::splat(simd, 0.0); 4];
         candidate.measure(
@@ -76,12 +76,12 @@ fn two_best<S: Simd>(simd: S, finder: &Finder, scan: &Scan) -> [Option<Choice>; 
         }
         let (orf, start_score) = (candidate.orf, sites[0] + sites[1]);
         let score = total(units * row(MEASURES)) + start_score;
-        let choice = Some(Choice {
+        let choice = Some(ScoredOrf {
             orf,
             score,
             start_score,
         });
-        let beats = |other: Option<Choice>| other.is_none_or(|other| score > other.score);
+        let beats = |other: Option<ScoredOrf>| other.is_none_or(|other| score > other.score);
         let is_rival = best[0].is_some_and(|best| best.orf.end != orf.end);
         if beats(best[0]) {
             best = [choice, if is_rival { best[0] } else { best[1] }];

@@ -14,7 +14,8 @@ pub const START: u8 = codon_of(b"ATG");
 const STOPS: [u8; 3] = [codon_of(b"TAA"), codon_of(b"TAG"), codon_of(b"TGA")];
 /// Bits 0, 3, 6 and so on.
 const EVERY_THIRD: u64 = 0x9249_2492_4924_9249;
-/// Starts and stops noted for each word without a branch; more are rare.
+/// A mask word seldom has more starts and stops than this, so that many are written at a time
+/// without a branch.
 const USUAL_EVENTS: usize = 4;
 
 /// Whether a standardised codon is a stop.

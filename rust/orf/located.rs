@@ -2,18 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Orf, Reading};
-use crate::sequence::GeneticCode;
+use super::Orf;
 use crate::sequence::bases::{AMBIGUOUS, code, codon};
-
-/// The values of the `orf_type` column, in the order of [`LocatedOrf::type_index`].
-pub const ORF_TYPES: [&str; 5] = [
-    "complete",
-    "5prime_partial",
-    "3prime_partial",
-    "internal",
-    "none",
-];
+use crate::sequence::{GeneticCode, Strand, reverse_complement};
 
 /// Whole codons of the input sequence, with the stop where there is one.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,12 +21,12 @@ impl LocatedOrf {
     /// Places an ORF of a strand that lost `trimmed` bases at its 5' end.
     ///
     /// An open end runs on through the tail, and a stop counts only if the input has all of it.
-    pub fn new(orf: Orf, trimmed: usize, reading: Reading, genetic_code: &GeneticCode) -> Self {
-        let length = reading.letters.len();
-        let base = |at: usize| match reading.reverse {
-            false => code(reading.letters[at]),
+    pub fn new(orf: Orf, trimmed: usize, strand: Strand, genetic_code: &GeneticCode) -> Self {
+        let length = strand.letters.len();
+        let base = |at: usize| match strand.reverse {
+            false => code(strand.letters[at]),
             true => 3u8
-                .checked_sub(code(reading.letters[length - 1 - at]))
+                .checked_sub(code(strand.letters[length - 1 - at]))
                 .unwrap_or(AMBIGUOUS),
         };
         let stops_at = |at: usize| {
@@ -50,10 +41,7 @@ impl LocatedOrf {
             has_stop = stops_at(end);
             end += 3;
         }
-        let span = match reading.reverse {
-            false => start..end,
-            true => length - end..length - start,
-        };
+        let span = strand.mirrored(start..end);
         Self {
             span,
             has_start: orf.has_start,
@@ -61,10 +49,29 @@ impl LocatedOrf {
         }
     }
 
-    /// Its place in [`ORF_TYPES`].
-    pub fn type_index(orf: Option<&Self>) -> usize {
-        orf.map_or(4, |orf| {
-            usize::from(!orf.has_start) + 2 * usize::from(!orf.has_stop)
-        })
+    /// Its word in the `orf_type` column.
+    pub fn kind(&self) -> &'static str {
+        match (self.has_start, self.has_stop) {
+            (true, true) => "complete",
+            (false, true) => "5prime_partial",
+            (true, false) => "3prime_partial",
+            (false, false) => "internal",
+        }
+    }
+
+    /// Its letters from the 5' end. Those of a reverse `strand` are built in `flipped`.
+    pub fn letters<'a>(&self, strand: Strand<'a>, flipped: &'a mut Vec<u8>) -> &'a [u8] {
+        let letters = &strand.letters[self.span.clone()];
+        if !strand.reverse {
+            return letters;
+        }
+        letters.clone_into(flipped);
+        reverse_complement(flipped);
+        flipped
+    }
+
+    /// Those of its `letters` that stand for amino acids.
+    pub fn without_stop<'a>(&self, letters: &'a [u8]) -> &'a [u8] {
+        &letters[..letters.len() - 3 * usize::from(self.has_stop)]
     }
 }

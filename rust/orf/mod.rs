@@ -1,18 +1,20 @@
 //! Open reading frames: listing them, scoring their codons, and choosing the likeliest.
 
 pub mod candidates;
-mod finder;
+pub mod composition;
+pub mod finder;
 mod frames;
 mod located;
-pub mod makeup;
 mod path;
 pub mod scan;
+mod search;
 mod stretches;
 
-pub use finder::{Choice, Finder};
+pub use finder::{OrfFinder, ScoredOrf};
 pub(crate) use frames::frame_masks;
 pub use frames::{Frames, Orf, START, has_open_blocks, is_stop};
-pub use located::{LocatedOrf, ORF_TYPES};
-pub use path::Path;
-pub use scan::{Reading, Scan};
+pub use located::LocatedOrf;
+pub use path::CodingPath;
+pub use scan::Scan;
+pub use search::OrfSearch;
 pub use stretches::Stretches;

@@ -13,7 +13,7 @@ const REACH: usize = 4;
 
 /// Reusable buffers, and the path last found.
 #[derive(Debug, Default)]
-pub struct Path {
+pub struct CodingPath {
     /// Its score in nats, penalties included.
     pub score: f32,
     /// The bases of its stretches between shifts, last first.
@@ -21,7 +21,7 @@ pub struct Path {
     best_ending_at: Vec<i32>,
 }
 
-impl Path {
+impl CodingPath {
     /// Viterbi's algorithm over the pairs that start in `window` of a scored strand.
     #[inline(always)]
     pub fn find(&mut self, scan: &Scan, window: Range<usize>) {
@@ -81,9 +81,9 @@ impl Path {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::orf::Reading;
     use crate::orf::scan::{PairScores, SCORES};
     use crate::sequence::GeneticCode;
+    use crate::sequence::Strand;
     use crate::testing::random_sequences;
 
     /// The best score of any path whose first pair starts at `at`, by trying every next step.
@@ -100,9 +100,10 @@ mod tests {
         let table = PairScores::new(&std::array::from_fn::<_, SCORES, _>(|_| {
             random.i16(-400..400)
         }));
-        let (level, mut scan, mut path) = (crate::simd::level(), Scan::default(), Path::default());
+        let (level, mut scan, mut path) =
+            (crate::simd::level(), Scan::default(), CodingPath::default());
         for letters in random_sequences().iter().filter(|s| s.len() < 30) {
-            scan.load(level, Reading::forward(letters), &GeneticCode::default());
+            scan.load(level, Strand::forward(letters), &GeneticCode::default());
             scan.score(level, &table, usize::MAX);
             path.find(&scan, 0..100);
             let scores: Vec<i32> = scan.pair_scores(0..100).collect();

@@ -5,13 +5,13 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 use fearless_simd_macros::simd;
 
-use super::makeup::{KINDS, Makeup};
+use super::composition::{Composition, TABLES};
 use super::stretches::STRIDE;
 use super::{Frames, Orf, Stretches};
 use crate::error::Result;
 use crate::model_file::ModelFile;
 use crate::sequence::bases::{BLOCK, load};
-use crate::sequence::{Bases, GeneticCode, tails};
+use crate::sequence::{Bases, GeneticCode, Strand, tails};
 use crate::simd::Aligned;
 
 /// Codon codes, the ambiguous one included.
@@ -19,57 +19,17 @@ pub const CODONS: usize = 65;
 /// Pairs of neighbouring codons; a pair's index is `first * CODONS + second`.
 pub const PAIRS: usize = CODONS * CODONS;
 /// The scores of all tables, one after another.
-pub const SCORES: usize = KINDS * PAIRS;
+pub const SCORES: usize = TABLES * PAIRS;
 /// Scores are integers, so that sums are exact: this many make one nat.
 pub const PER_NAT: f32 = 32.0;
 /// Adenines put back after trimming, since the end of a stop codon looks like a tail.
 const RESTORED: usize = 2;
-/// Bases a turn of the scoring loop. A gather is no faster than its plain loads.
+/// The bases that one turn of the scoring loop looks up, one by one: a vector gather is no faster.
 const UNROLLED: usize = STRIDE / 2;
-/// An ORF this long is a CDS whatever follows, so scoring ends this far into it.
+/// An ORF this long is a CDS whatever follows.
 const DECISIVE_ORF: u32 = 1000;
+/// So scoring ends this many bases into it.
 const SCORED_OF_DECISIVE: usize = 600;
-
-/// A sequence and the strand to read it on.
-#[derive(Debug, Clone, Copy)]
-pub struct Reading<'a> {
-    /// As given, whichever the strand.
-    pub letters: &'a [u8],
-    /// Whether to read the reverse complement.
-    pub reverse: bool,
-}
-
-impl<'a> Reading<'a> {
-    /// The strand as given.
-    pub fn forward(letters: &'a [u8]) -> Self {
-        Self {
-            letters,
-            reverse: false,
-        }
-    }
-
-    /// The same strand of some of its bases, counted along that strand.
-    pub fn window(self, span: Range<usize>) -> Self {
-        let (length, end) = (self.letters.len(), span.end.max(span.start));
-        let span = if self.reverse {
-            length - end..length - span.start
-        } else {
-            span.start..end
-        };
-        Self {
-            letters: &self.letters[span],
-            ..self
-        }
-    }
-
-    /// The other strand.
-    pub fn flipped(self) -> Self {
-        Self {
-            reverse: !self.reverse,
-            ..self
-        }
-    }
-}
 
 /// The log-odds, coding against non-coding, of each codon given the one before it.
 #[derive(Debug)]
@@ -94,15 +54,15 @@ impl PairScores {
 pub struct Scan {
     /// The trimmed strand, with standardised codons.
     pub bases: Bases,
-    /// Its ORFs, after [`Self::survey`].
+    /// Its ORFs, once they are listed.
     pub frames: Frames,
     /// Bases trimmed from the strand's 5' end.
     pub trimmed: usize,
-    /// Its make-up, once it is scored.
-    pub makeup: Makeup,
+    /// Its base composition, once it is scored.
+    pub composition: Composition,
     /// How many of its bases are scored; the rest count as 0.
     pub scored: usize,
-    /// Its best stretches, after [`Self::stretches`].
+    /// Its best stretches, after [`Self::find_stretches`].
     pub stretches: Stretches,
     pairs: Aligned<u16>,
     running: Vec<i32>,
@@ -110,14 +70,14 @@ pub struct Scan {
 
 impl Scan {
     /// Trims and encodes a strand.
-    pub fn load(&mut self, level: Level, reading: Reading, code: &GeneticCode) {
-        let core = tails::core(reading.letters);
-        self.trimmed = match reading.reverse {
+    pub fn load(&mut self, level: Level, strand: Strand, code: &GeneticCode) {
+        let core = tails::core(strand.letters);
+        self.trimmed = match strand.reverse {
             false => core.start,
-            true => reading.letters.len() - core.end,
+            true => strand.letters.len() - core.end,
         };
         self.bases
-            .load(level, &reading.letters[core], reading.reverse, RESTORED);
+            .load(level, &strand.letters[core], strand.reverse, RESTORED);
         self.bases.standardise(level, code);
     }
 
@@ -126,7 +86,7 @@ impl Scan {
         self.bases.len() - RESTORED
     }
 
-    /// The longest complete ORF of the surveyed strand as given, `length` bases with its tails,
+    /// The longest complete ORF of the strand as given, `length` bases with its tails,
     /// unless trimming may have changed it.
     pub fn untrimmed_longest_complete(&self, length: usize) -> Option<u32> {
         let tail = length - self.trimmed - self.core_length();
@@ -146,14 +106,8 @@ impl Scan {
         })
     }
 
-    /// Lists the loaded strand's ORFs and scores it, but for what follows a decisive start.
-    pub fn survey(&mut self, level: Level, scores: &PairScores) {
-        self.frames.find(level, &self.bases);
-        self.score_around_orfs(level, scores);
-    }
-
-    /// The second half of [`Self::survey`], for a strand whose ORFs are listed.
-    pub fn score_around_orfs(&mut self, level: Level, scores: &PairScores) {
+    /// Scores a strand whose ORFs are listed. In a very long ORF it stops early.
+    pub fn score_as_needed(&mut self, level: Level, scores: &PairScores) {
         let longest = self.frames.longest_from_start();
         let enough = match longest.length() >= DECISIVE_ORF {
             true => longest.start as usize + SCORED_OF_DECISIVE,
@@ -170,8 +124,8 @@ impl Scan {
             self.running.resize(room + 3, 0);
         }
         let codons = &self.bases.codons()[..room];
-        self.makeup = Makeup::of(level, &self.bases);
-        let table = (self.makeup.kind() * PAIRS) as u16;
+        self.composition = Composition::of(level, &self.bases);
+        let table = (self.composition.table() * PAIRS) as u16;
         dispatch!(level, simd => index_pairs(simd, codons, table, self.pairs.room(room)));
         let (pairs, _) = self
             .pairs
@@ -220,7 +174,7 @@ impl Scan {
     }
 
     /// The best stretches of the scored bases.
-    pub fn stretches(&mut self, level: Level) -> &Stretches {
+    pub fn find_stretches(&mut self, level: Level) -> &Stretches {
         self.stretches.find(level, &self.running, self.scored);
         &self.stretches
     }
@@ -254,13 +208,13 @@ mod tests {
         let (scores, mut scan) = (PairScores::new(&table), Scan::default());
         for (_, level) in crate::simd::available() {
             for letters in random_sequences().iter().filter(|s| s.len() < 2000) {
-                let reading = Reading {
+                let strand = Strand {
                     letters,
                     reverse: random.bool(),
                 };
-                scan.load(level, reading, &GeneticCode::default());
+                scan.load(level, strand, &GeneticCode::default());
                 scan.score(level, &scores, usize::MAX);
-                let first = scan.makeup.kind() * PAIRS;
+                let first = scan.composition.table() * PAIRS;
                 let codons = scan.bases.codons().to_vec();
                 let codon = |at: usize| usize::from(codons[at]);
                 let sum = |starts: Range<usize>| {
@@ -276,7 +230,7 @@ mod tests {
                 let best = spans
                     .flat_map(|(a, b)| [0, 1, 2].map(|frame| sum(a * STRIDE + frame..b * STRIDE)))
                     .fold(0.0, f32::max);
-                assert_eq!(scan.stretches(level).by_frame[0], best);
+                assert_eq!(scan.find_stretches(level).by_frame[0], best);
                 assert!(scan.stretches.shifting >= best);
             }
         }

@@ -63,7 +63,8 @@ fn find<S: Simd>(simd: S, running: &[i32], profile: &mut [i32]) -> ([i32; 4], i3
         let gain = here - std::mem::replace(&mut before, here);
         within = within.max(zero) + gain;
         best = best.max(within);
-        // A shift skips one step, which holds the indel. That also halves the chain of waits.
+        // A change of frame enters from the best score of two steps back, because the step between
+        // holds the indel. The processor can then also work on two steps at once.
         across = across.max(entry) + gain;
         entry = (leader - SHIFT_PENALTY).max(zero);
         let (second, third) = (

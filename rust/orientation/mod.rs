@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 
 /// How a record is read.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Strands {
+pub enum StrandChoice {
     /// As given, on the user's or the annotation's word.
     Forward,
     /// On both strands; the likelier is reported.
@@ -27,7 +27,7 @@ pub enum Strands {
     Undecided,
 }
 
-impl Strands {
+impl StrandChoice {
     const NAMES: [(Self, &str); 5] = [
         (Self::Forward, "forward"),
         (Self::Both, "both"),
@@ -49,6 +49,11 @@ impl Strands {
                 "strand must be auto, forward or both, not {name:?}"
             ))),
         }
+    }
+
+    /// Whether a record's own vote can change its call.
+    pub fn depends_on_votes(self) -> bool {
+        !matches!(self, Self::Forward | Self::Both)
     }
 
     /// The word for it in a note's decision.

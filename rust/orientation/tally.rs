@@ -1,6 +1,6 @@
 //! Counts of an input's votes and decisions, and the words in which users are told of them.
 
-use super::{Strands, Vote};
+use super::{StrandChoice, Vote};
 
 /// What has been seen and decided in one input.
 #[derive(Debug, Default)]
@@ -11,7 +11,7 @@ pub struct Tally {
     oriented: usize,
     unproven: usize,
     undecided: usize,
-    last: Option<Strands>,
+    last: Option<StrandChoice>,
 }
 
 impl Tally {
@@ -20,18 +20,18 @@ impl Tally {
         self.reverse_votes += usize::from(vote.is_reverse());
     }
 
-    pub(super) fn count_block(&mut self, strands: Strands, records: usize) {
+    pub(super) fn count_block(&mut self, strands: StrandChoice, records: usize) {
         self.last = Some(strands);
         match strands {
-            Strands::Both => self.both += records,
-            Strands::Forward | Strands::Oriented => self.oriented += records,
-            Strands::Undecided => self.undecided += records,
-            Strands::Unproven => self.unproven += records,
+            StrandChoice::Both => self.both += records,
+            StrandChoice::Forward | StrandChoice::Oriented => self.oriented += records,
+            StrandChoice::Undecided => self.undecided += records,
+            StrandChoice::Unproven => self.unproven += records,
         }
     }
 
     /// The latest decision.
-    pub fn last(&self) -> Option<Strands> {
+    pub fn last(&self) -> Option<StrandChoice> {
         self.last
     }
 
@@ -54,24 +54,24 @@ impl Tally {
                  on both strands",
                 self.both + self.undecided
             );
-            return Some((Strands::MIXED, message));
+            return Some((StrandChoice::MIXED, message));
         }
         let (strands, reading) = if self.both > 0 {
-            (Strands::Both, "so both strands are read")
+            (StrandChoice::Both, "so both strands are read")
         } else if self.oriented > self.unproven {
             (
-                Strands::Oriented,
+                StrandChoice::Oriented,
                 "so the input is oriented and is read forward",
             )
         } else if self.unproven > 0 {
             (
-                Strands::Unproven,
+                StrandChoice::Unproven,
                 "as among oriented lncRNAs, so the input is read forward",
             )
         } else {
             let reading = "which does not show the orientation, so a record is read forward \
                            unless it clearly codes in reverse";
-            (Strands::Undecided, reading)
+            (StrandChoice::Undecided, reading)
         };
         Some((strands.name(), format!("{votes}, {reading}")))
     }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use fearless_simd::dispatch;
 
 use super::mixtures::{self, KINDS, MIXTURES, Mixtures, NAT, Scores};
-use super::{Strands, Tally, Vote};
+use super::{StrandChoice, Tally, Vote};
 
 /// The records of a block.
 const BLOCK: usize = 16;
@@ -46,7 +46,7 @@ pub struct Tracker {
     waiting_bases: usize,
     open: Block,
     last_orf: (usize, u32),
-    decisions: VecDeque<Strands>,
+    decisions: VecDeque<StrandChoice>,
     /// Whether the decisions were made elsewhere.
     is_told: bool,
     tally: Tally,
@@ -69,7 +69,7 @@ impl Default for Tracker {
 
 impl Tracker {
     /// One that ignores votes, for a part of an input that was judged as a whole.
-    pub fn told(decisions: impl IntoIterator<Item = Strands>) -> Self {
+    pub fn told(decisions: impl IntoIterator<Item = StrandChoice>) -> Self {
         Self {
             decisions: decisions.into_iter().collect(),
             is_told: true,
@@ -110,7 +110,7 @@ impl Tracker {
     }
 
     /// How to read the next `count` records, once all of them are judged.
-    pub fn take(&mut self, count: usize) -> Option<Vec<Strands>> {
+    pub fn take(&mut self, count: usize) -> Option<Vec<StrandChoice>> {
         (count <= self.decisions.len()).then(|| self.decisions.drain(..count).collect())
     }
 
@@ -181,16 +181,16 @@ fn across_a_border(paths: Scores) -> Scores {
 
 /// How to read a block, given the best whole path through each of its mixtures.
 #[inline(always)]
-fn decide(paths: &Scores) -> Strands {
+fn decide(paths: &Scores) -> StrandChoice {
     let [oriented, no_mrnas, not_oriented] = Mixtures::get().best(paths);
     if not_oriented >= oriented.max(no_mrnas) + LIKELIER {
-        Strands::Both
+        StrandChoice::Both
     } else if oriented >= no_mrnas.max(not_oriented) + SHOWN {
-        Strands::Oriented
+        StrandChoice::Oriented
     } else if oriented.max(no_mrnas) >= not_oriented + SHOWN {
-        Strands::Unproven
+        StrandChoice::Unproven
     } else {
-        Strands::Undecided
+        StrandChoice::Undecided
     }
 }
 
@@ -217,27 +217,27 @@ mod tests {
         (0..count).map(|_| vote()).collect()
     }
 
-    fn judged(parts: &[&[Vote]]) -> Vec<Strands> {
+    fn judged(parts: &[&[Vote]]) -> Vec<StrandChoice> {
         let (votes, mut tracker) = (parts.concat(), Tracker::default());
         tracker.push(votes.iter().copied());
         tracker.finish();
         tracker.take(votes.len()).unwrap()
     }
 
-    fn share(decisions: &[Strands], strands: Strands) -> f64 {
+    fn share(decisions: &[StrandChoice], strands: StrandChoice) -> f64 {
         decisions.iter().filter(|&&own| own == strands).count() as f64 / decisions.len() as f64
     }
 
     #[test]
     fn each_kind_of_input_is_told_from_the_others() {
         for (forward, reverse, expected) in [
-            ((0.4, MRNAS), (0.01, ANTISENSE), Strands::Oriented),
-            ((0.6, MRNAS), (0.1, ANTISENSE), Strands::Oriented),
-            ((0.2, MRNAS), (0.2, MRNAS), Strands::Both),
-            ((0.15, FRAGMENTS), (0.15, FRAGMENTS), Strands::Both),
-            ((0.01, ANTISENSE), (0.4, MRNAS), Strands::Both),
-            ((0.01, ANTISENSE), (0.3, ANTISENSE), Strands::Unproven),
-            ((0.01, ANTISENSE), (0.01, ANTISENSE), Strands::Unproven),
+            ((0.4, MRNAS), (0.01, ANTISENSE), StrandChoice::Oriented),
+            ((0.6, MRNAS), (0.1, ANTISENSE), StrandChoice::Oriented),
+            ((0.2, MRNAS), (0.2, MRNAS), StrandChoice::Both),
+            ((0.15, FRAGMENTS), (0.15, FRAGMENTS), StrandChoice::Both),
+            ((0.01, ANTISENSE), (0.4, MRNAS), StrandChoice::Both),
+            ((0.01, ANTISENSE), (0.3, ANTISENSE), StrandChoice::Unproven),
+            ((0.01, ANTISENSE), (0.01, ANTISENSE), StrandChoice::Unproven),
         ] {
             let decisions = judged(&[&votes(20_000, forward, reverse)]);
             assert!(
@@ -253,8 +253,8 @@ mod tests {
         let unstranded = votes(500, (0.2, MRNAS), (0.2, MRNAS));
         let quiet = votes(20_000, (0.004, ANTISENSE), (0.004, ANTISENSE));
         let decisions = judged(&[&oriented, &unstranded, &quiet]);
-        assert_eq!(share(&decisions[..19_950], Strands::Oriented), 1.0);
-        assert_eq!(share(&decisions[20_050..], Strands::Both), 1.0);
+        assert_eq!(share(&decisions[..19_950], StrandChoice::Oriented), 1.0);
+        assert_eq!(share(&decisions[20_050..], StrandChoice::Both), 1.0);
     }
 
     #[test]
@@ -264,7 +264,7 @@ mod tests {
             Vote::made_up(900, true, Shape::Whole),
         );
         let decisions = judged(&[&oriented, &[gene; 200], &oriented]);
-        assert_eq!(share(&decisions, Strands::Oriented), 1.0);
+        assert_eq!(share(&decisions, StrandChoice::Oriented), 1.0);
     }
 
     #[test]

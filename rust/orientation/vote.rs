@@ -1,9 +1,7 @@
 //! What one record says about its orientation.
 
-use fearless_simd::Level;
-
-use crate::orf::{Finder, Orf, Reading, Scan, has_open_blocks};
-use crate::sequence::GeneticCode;
+use crate::orf::{Orf, OrfSearch, Scan, has_open_blocks};
+use crate::sequence::Strand;
 use crate::sequence::bases::BLOCK;
 
 /// Non-coding sequence often has an ORF this long. Each further so many bases add a nat.
@@ -57,9 +55,10 @@ fn shortest(length: usize) -> u32 {
 }
 
 impl CodingOrf {
-    /// `orf`, the likeliest of a scored strand, if it clearly codes.
+    /// The likeliest ORF of a searched strand, if it clearly codes.
     #[inline]
-    pub fn of(scan: &Scan, orf: Orf) -> Option<Self> {
+    pub fn of(search: &OrfSearch) -> Option<Self> {
+        let (scan, orf) = (&search.scan, search.best?.orf);
         if orf.length() < shortest(scan.bases.len()) {
             return None;
         }
@@ -71,20 +70,15 @@ impl CodingOrf {
             length,
             nats,
             shape: Shape::of(scan, orf),
-            may_be_a_back: scan.makeup.gc >= HIGH_GC
+            may_be_a_back: scan.composition.gc >= HIGH_GC
                 && coding < ABOVE_A_BACK * scored_codons as f32,
         })
     }
 
     /// The same for a strand that is not yet read. It stops as soon as no ORF can be long enough.
-    pub fn find(
-        level: Level,
-        scan: &mut Scan,
-        reading: Reading,
-        finder: &Finder,
-        code: &GeneticCode,
-    ) -> Option<Self> {
-        scan.load(level, reading, code);
+    pub fn find(search: &mut OrfSearch, strand: Strand) -> Option<Self> {
+        let (level, scan) = (search.level, &mut search.scan);
+        scan.load(level, strand, search.code);
         let shortest = shortest(scan.bases.len());
         // However such an ORF lies, its codons before the stop cover this many whole blocks.
         let blocks = shortest / BLOCK as u32 - 1;
@@ -95,8 +89,8 @@ impl CodingOrf {
         if scan.frames.longest().length() < shortest {
             return None;
         }
-        scan.score_around_orfs(level, &finder.pairs);
-        Self::of(scan, finder.likeliest(level, scan)[0]?.orf)
+        search.choose();
+        Self::of(search)
     }
 
     /// Whether the other strand need not be looked at.
@@ -176,13 +170,15 @@ impl Vote {
 mod tests {
     use super::*;
     use crate::model_file::ModelFile;
+    use crate::orf::OrfFinder;
+    use crate::sequence::GeneticCode;
 
     #[test]
     fn the_early_exits_lose_no_orf_and_votes_survive_sending() {
         let model = include_bytes!("../../python/lncfast/models/universal.model");
-        let finder = Finder::load(&ModelFile::from_bytes(model).unwrap()).unwrap();
-        let (mut random, mut scan) = (fastrand::Rng::with_seed(3), Scan::default());
-        let (level, code, mut found) = (crate::simd::level(), GeneticCode::default(), 0);
+        let finder = OrfFinder::load(&ModelFile::from_bytes(model).unwrap()).unwrap();
+        let (mut random, code) = (fastrand::Rng::with_seed(3), GeneticCode::default());
+        let (mut search, mut found) = (OrfSearch::new(&finder, &code), 0);
         for _ in 0..3000 {
             // ORFs of about the least length, between stops in every frame.
             let (codons, flanks) = (random.usize(35..180), random.usize(..40));
@@ -192,11 +188,10 @@ mod tests {
                 letters.extend(random.choice([b"GAG", b"CTG", b"AAG", b"ATC"]).unwrap());
             }
             letters.extend(b"TAAC".repeat(random.usize(..=2 * flanks)));
-            let reading = Reading::forward(&letters);
-            let quick = CodingOrf::find(level, &mut scan, reading, &finder, &code);
-            scan.survey(level, &finder.pairs);
-            let best = finder.likeliest(level, &scan)[0];
-            assert_eq!(quick, best.and_then(|best| CodingOrf::of(&scan, best.orf)));
+            let strand = Strand::forward(&letters);
+            let quick = CodingOrf::find(&mut search, strand);
+            search.run(strand);
+            assert_eq!(quick, CodingOrf::of(&search));
             let vote = Vote::new(letters.len(), None, quick);
             assert_eq!(Vote::from_bytes(vote.to_bytes()), vote);
             found += usize::from(quick.is_some());

@@ -4,12 +4,10 @@ mod fasta;
 mod note;
 mod number;
 mod piece;
-mod records;
 mod table;
 
 pub use fasta::write_fasta;
 pub use note::Note;
 pub use number::{write_decimal, write_integer, write_number};
-pub use piece::{Delivery, Piece, TABLE_STREAM};
-pub use records::RecordTask;
-pub use table::{Column, Table, Texts};
+pub use piece::{Formatting, Piece, TABLE_STREAM};
+pub use table::{Column, Names, Table, Texts, names};

@@ -1,8 +1,9 @@
 //! One chunk's share of a run's results, and the form in which the caller wants it.
 
+use std::any::Any;
 use std::io::Read;
 
-use super::{Column, Note, Table};
+use super::{Note, Table};
 
 /// The name of the stream that holds the table as text.
 pub const TABLE_STREAM: &str = "table";
@@ -20,15 +21,24 @@ pub struct Piece {
     pub counts: Vec<(&'static str, usize)>,
     /// What the user should know of the input.
     pub notes: Vec<Note>,
+    /// What a trainer hands back to the core, and Python never reads.
+    pub attachment: Option<Box<dyn Any + Send + Sync>>,
+}
+
+impl From<Table> for Piece {
+    fn from(table: Table) -> Self {
+        Self {
+            table,
+            ..Self::default()
+        }
+    }
 }
 
 impl Piece {
-    /// A piece that is a table.
-    pub fn of(rows: usize, columns: Vec<Column>) -> Self {
-        Self {
-            table: Table { rows, columns },
-            ..Self::default()
-        }
+    /// Sets [`Self::attachment`].
+    pub fn attaching(mut self, attachment: impl Any + Send + Sync) -> Self {
+        self.attachment = Some(Box::new(attachment));
+        self
     }
 
     /// A piece that has notes and no table.
@@ -47,7 +57,7 @@ impl Piece {
 
 /// What the workers do to a piece before the caller gets it.
 #[derive(Debug, Default, Clone)]
-pub struct Delivery {
+pub struct Formatting {
     /// Whether to write the table into [`TABLE_STREAM`].
     pub as_text: bool,
     /// Whether the caller wants the columns too.
@@ -56,7 +66,7 @@ pub struct Delivery {
     pub gzipped: Vec<String>,
 }
 
-impl Delivery {
+impl Formatting {
     /// Formats and compresses `piece`.
     pub fn finish(&self, piece: &mut Piece) {
         if self.as_text {

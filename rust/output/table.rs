@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::number::write_measure;
 use super::{write_decimal, write_integer, write_number};
-use crate::sequence::Batch;
+use crate::sequence::Record;
 
 /// Byte strings in one buffer.
 #[derive(Debug, Default, Clone, PartialEq)]
@@ -14,12 +14,6 @@ pub struct Texts {
 }
 
 impl Texts {
-    /// Adds one.
-    pub fn push(&mut self, text: &[u8]) {
-        self.bytes.extend_from_slice(text);
-        self.ends.push(self.bytes.len());
-    }
-
     /// The one at `index`.
     pub fn get(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -35,9 +29,20 @@ impl Texts {
 impl<T: AsRef<[u8]>> FromIterator<T> for Texts {
     fn from_iter<I: IntoIterator<Item = T>>(texts: I) -> Self {
         let mut all = Self::default();
-        texts.into_iter().for_each(|text| all.push(text.as_ref()));
+        for text in texts {
+            all.bytes.extend_from_slice(text.as_ref());
+            all.ends.push(all.bytes.len());
+        }
         all
     }
+}
+
+/// The names of a category's values or of a matrix's columns, which every batch shares.
+pub type Names = Arc<[String]>;
+
+/// [`Names`] of any strings.
+pub fn names(all: impl IntoIterator<Item = impl ToString>) -> Names {
+    all.into_iter().map(|name| name.to_string()).collect()
 }
 
 /// The values of one column, or of several side by side.
@@ -51,29 +56,21 @@ pub enum Column {
     Optional(Vec<Option<u64>>),
     /// Six decimals; NaN is missing.
     Decimal(Vec<f32>),
-    /// One of a few names, by its position.
-    Category(Vec<u16>, Arc<[String]>),
-    /// As many columns as the width says, row after row.
-    Matrix(Vec<f32>, usize),
+    /// One of a few fixed words.
+    Word(Vec<&'static str>),
+    /// One of a few names, by its index among them.
+    Category(Vec<u16>, Names),
+    /// A column for each name, row after row.
+    Matrix(Vec<f32>, Names),
     /// A matrix of values of any magnitude, written with all their digits.
-    Measures(Vec<f32>, usize),
+    Measures(Vec<f32>, Names),
 }
 
 impl Column {
-    /// The records' ids.
-    pub fn ids(batch: &Batch) -> Self {
-        Self::Text(batch.iter().map(|record| record.id()).collect())
-    }
-
-    /// The records' lengths.
-    pub fn lengths(batch: &Batch) -> Self {
-        Self::Integer(batch.iter().map(|r| r.letters.len() as i64).collect())
-    }
-
     /// How many of the table's columns it fills.
     pub fn width(&self) -> usize {
         match self {
-            Self::Matrix(_, width) | Self::Measures(_, width) => *width,
+            Self::Matrix(_, names) | Self::Measures(_, names) => names.len(),
             _ => 1,
         }
     }
@@ -88,19 +85,16 @@ impl Column {
                 None => write_decimal(out, f32::NAN),
             },
             Self::Decimal(values) => write_decimal(out, values[row]),
+            Self::Word(words) => out.extend_from_slice(words[row].as_bytes()),
             Self::Category(codes, names) => {
                 out.extend_from_slice(names[usize::from(codes[row])].as_bytes());
             }
-            Self::Matrix(values, width) => {
-                for &value in &values[row * width..][..*width] {
-                    write_number(out, value);
-                    out.push(b'\t');
-                }
-                return;
-            }
-            Self::Measures(values, width) => {
-                for &value in &values[row * width..][..*width] {
-                    write_measure(out, value);
+            Self::Matrix(values, names) | Self::Measures(values, names) => {
+                for &value in &values[row * names.len()..][..names.len()] {
+                    match self {
+                        Self::Matrix(..) => write_number(out, value),
+                        _ => write_measure(out, value),
+                    }
                     out.push(b'\t');
                 }
                 return;
@@ -110,23 +104,78 @@ impl Column {
     }
 }
 
-/// Columns of one length. The task that made them knows their names.
+/// Named columns of one length.
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Table {
     /// The number of rows.
     pub rows: usize,
-    /// From left to right.
-    pub columns: Vec<Column>,
+    /// From left to right. A matrix has its own names, and the one here only says what they are.
+    pub columns: Vec<(&'static str, Column)>,
 }
 
 impl Table {
+    /// A table without columns.
+    pub fn new(rows: usize) -> Self {
+        let columns = Vec::new();
+        Self { rows, columns }
+    }
+
+    /// A table whose first column is the records' `id`.
+    pub fn of<'a>(records: impl ExactSizeIterator<Item = Record<'a>>) -> Self {
+        Self::new(records.len()).text("id", records.map(|record| record.id()))
+    }
+
+    /// Adds a column.
+    pub fn with(mut self, name: &'static str, column: Column) -> Self {
+        self.columns.push((name, column));
+        self
+    }
+
+    /// Adds a [`Column::Text`].
+    pub fn text(self, name: &'static str, texts: impl Iterator<Item = impl AsRef<[u8]>>) -> Self {
+        self.with(name, Column::Text(texts.collect()))
+    }
+
+    /// Adds a [`Column::Integer`] of lengths or counts.
+    pub fn count(self, name: &'static str, counts: impl Iterator<Item = usize>) -> Self {
+        self.with(name, Column::Integer(counts.map(|n| n as i64).collect()))
+    }
+
+    /// Adds a [`Column::Decimal`].
+    pub fn decimal(self, name: &'static str, values: impl Iterator<Item = f32>) -> Self {
+        self.with(name, Column::Decimal(values.collect()))
+    }
+
+    /// Adds a [`Column::Word`].
+    pub fn word(self, name: &'static str, words: impl Iterator<Item = &'static str>) -> Self {
+        self.with(name, Column::Word(words.collect()))
+    }
+
+    /// The fields of the header. Two of one name would trip most readers of tables, so a matrix's
+    /// column that repeats an earlier name becomes, for example, `feature_length`.
+    pub fn header(&self) -> Vec<String> {
+        let mut header: Vec<String> = Vec::new();
+        for (name, column) in &self.columns {
+            let (Column::Matrix(_, names) | Column::Measures(_, names)) = column else {
+                header.push(name.to_string());
+                continue;
+            };
+            let unique = |own: &String| match header.contains(own) {
+                true => format!("{name}_{own}"),
+                false => own.clone(),
+            };
+            header.extend(names.iter().map(unique).collect::<Vec<_>>());
+        }
+        header
+    }
+
     /// The rows as tab-separated lines.
     pub fn to_text(&self) -> Vec<u8> {
         const USUAL_CELL: usize = 10;
-        let cells: usize = self.columns.iter().map(Column::width).sum();
+        let cells: usize = self.columns.iter().map(|(_, column)| column.width()).sum();
         let mut out = Vec::with_capacity(self.rows * cells * USUAL_CELL);
         for row in 0..self.rows {
-            for column in &self.columns {
+            for (_, column) in &self.columns {
                 column.write_cells(row, &mut out);
             }
             out.pop();

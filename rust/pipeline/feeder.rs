@@ -8,15 +8,15 @@ use std::sync::{Arc, Mutex};
 
 use super::{CHUNK_BYTES, Slot, Survey, Task};
 use crate::error::{Error, Result};
+use crate::input::Batch;
 use crate::input::{Chunk, Context, Input};
 use crate::orientation::{Tally, Tracker};
-use crate::output::{Delivery, Note, Piece};
-use crate::sequence::Batch;
+use crate::output::{Formatting, Note, Piece};
 
 /// What all workers of a run share.
 struct Shared {
     task: Arc<dyn Task>,
-    delivery: Delivery,
+    formatting: Formatting,
     /// Used batches, whose memory is filled faster than new memory.
     spare: Mutex<Vec<Batch>>,
     stopped: Arc<AtomicBool>,
@@ -34,7 +34,7 @@ impl Shared {
     fn deliver(&self, mut piece: Piece, mut batch: Batch) -> Piece {
         piece.count("records", batch.len());
         piece.count("bases", batch.total_length());
-        self.delivery.finish(&mut piece);
+        self.formatting.finish(&mut piece);
         batch.clear();
         if let Ok(mut spare) = self.spare.lock() {
             spare.push(batch);
@@ -100,14 +100,14 @@ type Emit<'a> = &'a dyn Fn(Slot) -> Result<()>;
 impl Feeder {
     pub fn new(
         task: Arc<dyn Task>,
-        delivery: Delivery,
+        formatting: Formatting,
         context: Context,
         stopped: Arc<AtomicBool>,
     ) -> Self {
         Self {
             shared: Arc::new(Shared {
                 task,
-                delivery,
+                formatting,
                 spare: Mutex::default(),
                 stopped,
             }),

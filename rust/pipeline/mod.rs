@@ -1,4 +1,4 @@
-//! Read, compute, emit in order: the only place that starts threads.
+//! Read, compute, emit in order.
 //!
 //! One thread cuts the inputs into chunks. Each worker parses, computes, formats and compresses
 //! its own chunk. The caller takes the pieces in input order.
@@ -15,11 +15,12 @@ use std::time::Duration;
 use feeder::Feeder;
 pub use feeder::strand_note;
 pub use task::{Survey, Task};
-pub use wrappers::{Told, Voting, WithInputColumn};
+pub use wrappers::{Voting, WithInputColumn, WithKnownStrands};
 
 use crate::error::{Error, Result};
 use crate::input::{Context, Input};
-use crate::output::{Delivery, Piece};
+use crate::output::{Formatting, Piece};
+use crate::threads::{spawn_reader, thread_pool};
 
 /// Large enough to fill the tree evaluator's vectors, and for threads to wake each other seldom.
 pub const CHUNK_BYTES: usize = 3 << 20;
@@ -49,7 +50,7 @@ pub struct Run {
 
 /// How a run shares out its work.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Sharing {
+pub struct Parallelism {
     /// The workers; by default, the CPUs that the process was granted.
     pub threads: Option<usize>,
     /// The size of a chunk; by default, the task's own.
@@ -61,12 +62,12 @@ impl Run {
     pub fn start(
         inputs: Vec<Box<dyn Input>>,
         task: Arc<dyn Task>,
-        delivery: Delivery,
-        sharing: Sharing,
+        formatting: Formatting,
+        parallelism: Parallelism,
     ) -> Result<Self> {
-        let chunk_bytes = sharing.chunk_bytes.unwrap_or(task.chunk_bytes()).max(1);
+        let chunk_bytes = parallelism.chunk_bytes.unwrap_or(task.chunk_bytes()).max(1);
         let is_small = matches!(&inputs[..], [only] if only.fits_in(chunk_bytes));
-        let pool = (!is_small).then(|| thread_pool(sharing.threads));
+        let pool = (!is_small).then(|| thread_pool(parallelism.threads));
         let context = Context {
             chunk_bytes,
             pool: pool.transpose()?,
@@ -74,13 +75,10 @@ impl Run {
         };
         let (bytes_read, stopped) = (context.bytes_read.clone(), Arc::<AtomicBool>::default());
         let threads = context.pool.as_ref().map(|pool| pool.current_num_threads());
-        let feeder = Feeder::new(task, delivery, context, stopped.clone());
+        let feeder = Feeder::new(task, formatting, context, stopped.clone());
         let slots = if let Some(threads) = threads {
             let (sender, slots) = sync_channel(CHUNKS_PER_THREAD * threads);
-            std::thread::Builder::new()
-                .name("lncfast-reader".into())
-                .spawn(move || feeder.feed(inputs, |slot| sender.send(slot).is_ok()))
-                .map_err(no_threads)?;
+            spawn_reader(move || feeder.feed(inputs, |slot| sender.send(slot).is_ok()))?;
             slots
         } else {
             let (sender, slots) = channel();
@@ -128,34 +126,4 @@ impl Drop for Run {
     fn drop(&mut self) {
         self.stopped.store(true, Ordering::Relaxed);
     }
-}
-
-/// Threads for one run: rayon's global pool would hang in a forked process.
-pub fn thread_pool(threads: Option<usize>) -> Result<Arc<rayon::ThreadPool>> {
-    let granted = || std::thread::available_parallelism().map_or(1, usize::from);
-    let builder = rayon::ThreadPoolBuilder::new()
-        .thread_name(|_| "lncfast-worker".into())
-        .num_threads(threads.unwrap_or_else(granted));
-    builder.build().map(Arc::new).map_err(no_threads)
-}
-
-/// Does two things at once. Either may wait for the pool, so neither can run in it.
-pub fn alongside<A, B: Send>(
-    first: impl FnOnce() -> A,
-    second: impl FnOnce() -> B + Send,
-) -> Result<(A, B)> {
-    std::thread::scope(|scope| {
-        let other = std::thread::Builder::new()
-            .name("lncfast-reader".into())
-            .spawn_scoped(scope, second);
-        let (other, first) = (other.map_err(no_threads)?, first());
-        let second = other
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        Ok((first, second))
-    })
-}
-
-fn no_threads(error: impl std::fmt::Display) -> Error {
-    Error::Internal(format!("cannot start threads ({error}); ask for fewer"))
 }

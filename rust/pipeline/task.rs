@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use super::CHUNK_BYTES;
 use crate::error::Result;
-use crate::orientation::{Strands, Tracker, Vote};
+use crate::input::Batch;
+use crate::orientation::{StrandChoice, Tracker, Vote};
 use crate::output::Piece;
-use crate::sequence::Batch;
 
 /// The work to do on every record.
 pub trait Task: Send + Sync {
-    /// The names of the table's columns.
-    fn columns(&self) -> Vec<String>;
-
     /// Works on one chunk's records. The result must not depend on where chunks end.
     fn process(&self, batch: &Batch) -> Result<Piece>;
 
@@ -29,7 +26,7 @@ pub trait Task: Send + Sync {
 
     /// The work that can be done before the orientation is known. The `latest` decision may say
     /// what is worth doing now, but must not change the result.
-    fn survey(self: Arc<Self>, batch: &Batch, _latest: Option<Strands>) -> Survey {
+    fn survey(self: Arc<Self>, batch: &Batch, _latest: Option<StrandChoice>) -> Survey {
         let piece = self.process(batch);
         Survey {
             votes: vec![Vote::default(); batch.len()],
@@ -43,7 +40,7 @@ pub trait Task: Send + Sync {
     }
 }
 
-type Finish = dyn FnOnce(&Batch, &[Strands]) -> Result<Piece> + Send;
+type Finish = dyn FnOnce(&Batch, &[StrandChoice]) -> Result<Piece> + Send;
 
 /// The first half of the work on a batch.
 pub struct Survey {

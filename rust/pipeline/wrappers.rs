@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Survey, Task};
 use crate::error::Result;
-use crate::orientation::{Strands, Tracker, Vote};
+use crate::input::Batch;
+use crate::orientation::{StrandChoice, Tracker, Vote};
 use crate::output::{Column, Piece};
-use crate::sequence::Batch;
 
 /// A task whose table ends in a column that names each row's input.
 pub struct WithInputColumn {
@@ -19,19 +19,13 @@ pub struct WithInputColumn {
 impl WithInputColumn {
     fn named(&self, batch: &Batch, mut piece: Piece) -> Piece {
         let name = self.names[batch.input..].iter().take(1).cloned().collect();
-        let table = &mut piece.table;
-        table
-            .columns
-            .push(Column::Category(vec![0; table.rows], name));
+        let inputs = Column::Category(vec![0; piece.table.rows], name);
+        piece.table = piece.table.with("input", inputs);
         piece
     }
 }
 
 impl Task for WithInputColumn {
-    fn columns(&self) -> Vec<String> {
-        [self.task.columns(), vec!["input".into()]].concat()
-    }
-
     fn process(&self, batch: &Batch) -> Result<Piece> {
         Ok(self.named(batch, self.task.process(batch)?))
     }
@@ -44,7 +38,7 @@ impl Task for WithInputColumn {
         self.task.tracker()
     }
 
-    fn survey(self: Arc<Self>, batch: &Batch, latest: Option<Strands>) -> Survey {
+    fn survey(self: Arc<Self>, batch: &Batch, latest: Option<StrandChoice>) -> Survey {
         let Survey { votes, finish } = self.task.clone().survey(batch, latest);
         Survey {
             votes,
@@ -57,10 +51,6 @@ impl Task for WithInputColumn {
 pub struct Voting(pub Arc<dyn Task>);
 
 impl Task for Voting {
-    fn columns(&self) -> Vec<String> {
-        Vec::new()
-    }
-
     fn process(&self, batch: &Batch) -> Result<Piece> {
         let (votes, mut piece) = (self.0.clone().survey(batch, None).votes, Piece::default());
         piece.streams.push((
@@ -72,18 +62,14 @@ impl Task for Voting {
 }
 
 /// A task on one part of a file, whose strands were decided from the votes of all parts.
-pub struct Told {
+pub struct WithKnownStrands {
     /// The task.
     pub task: Arc<dyn Task>,
     /// How to read the part's records, and for how many in a row.
-    pub runs: Vec<(Strands, usize)>,
+    pub runs: Vec<(StrandChoice, usize)>,
 }
 
-impl Task for Told {
-    fn columns(&self) -> Vec<String> {
-        self.task.columns()
-    }
-
+impl Task for WithKnownStrands {
     fn process(&self, batch: &Batch) -> Result<Piece> {
         self.task.process(batch)
     }
@@ -99,7 +85,7 @@ impl Task for Told {
         })))
     }
 
-    fn survey(self: Arc<Self>, batch: &Batch, _: Option<Strands>) -> Survey {
+    fn survey(self: Arc<Self>, batch: &Batch, _: Option<StrandChoice>) -> Survey {
         let first = self.runs.first().map(|run| run.0);
         self.task.clone().survey(batch, first)
     }

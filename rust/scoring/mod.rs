@@ -1,7 +1,5 @@
 //! Evaluators for the models that scikit-learn trains.
 
-pub mod network;
-pub mod network_training;
 mod svm;
 mod tree_blocks;
 mod trees;

@@ -1,6 +1,6 @@
 //! NCBI's genetic codes, as their differences from the standard one.
 
-use super::bases::{AMBIGUOUS_CODON, code, codon, codon_of};
+use super::bases::{AMBIGUOUS_CODON, codon_of};
 use crate::error::{Error, Result};
 
 /// The standard amino acid of each codon from AAA to TTT, then of an ambiguous codon.
@@ -81,12 +81,6 @@ impl GeneticCode {
     /// The amino acid of a codon code: `*` for a stop, `X` for an ambiguous codon.
     pub fn amino_acid(&self, codon: u8) -> u8 {
         self.amino_acids[usize::from(codon)]
-    }
-
-    /// The amino acid of each whole codon of `letters`.
-    pub fn translate<'a>(&'a self, letters: &'a [u8]) -> impl Iterator<Item = u8> + 'a {
-        let (codons, _) = letters.as_chunks::<3>();
-        codons.iter().map(|c| self.amino_acid(codon(c.map(code))))
     }
 
     /// For each codon, a standard codon of the same meaning; none where nothing differs.

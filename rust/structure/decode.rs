@@ -1,7 +1,7 @@
 //! IPknot's two-level decoding of pair probabilities, solved a level at a time.
 
-use super::dot_bracket::{Pair, partners};
 use super::partition::Likely;
+use crate::sequence::dot_bracket::{Pair, partners};
 
 /// The first level of the structure with the best expected F score that the thresholds give.
 ///

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use super::decode::{first_level, second_level};
-use super::dot_bracket::{Pair, Structure, partners};
 use super::partition::{Likely, MIN_PROBABILITY, Partition, WINDOW, Weights};
 use super::scores::{EXTERIOR_UNPAIRED, HAIRPIN_EXCESS, MULTI_UNPAIRED};
 use crate::error::{Error, Result};
 use crate::model_file::{ModelFile, are_within, damaged};
 use crate::sequence::bases::AMBIGUOUS;
+use crate::sequence::dot_bracket::{Pair, Structure, partners};
 
 /// The thresholds that IPknot 1.1 tries.
 const THRESHOLDS: [f64; 4] = [0.5, 0.25, 0.125, 0.0625];

@@ -2,8 +2,10 @@
 //!
 //! Definitions are igraph's, and variances divide by the count less one.
 
-use super::dot_bracket::Structure;
+use crate::sequence::dot_bracket::Structure;
 
+/// The longest structure whose graph is measured, which takes quadratic time.
+pub const MAX_GRAPH: usize = 10_000;
 /// The properties, in the paper's order.
 pub const NAMES: [&str; 20] = [
     "articulation_points",

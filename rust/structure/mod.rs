@@ -1,14 +1,10 @@
 //! RNA secondary structure: pair probabilities, pseudoknot decoding and graph properties.
 
 mod decode;
-pub mod dot_bracket;
 pub mod fold;
-pub mod given;
 pub mod graph;
 pub mod partition;
 pub mod scores;
-pub mod structure_file;
-pub mod tasks;
 mod triangle;
 
 /// The base code of each letter.

@@ -376,8 +376,8 @@ impl Partition {
 
 #[cfg(test)]
 mod tests {
-    use super::super::dot_bracket::Pair;
     use super::*;
+    use crate::sequence::dot_bracket::Pair;
 
     fn random_scores(rng: &mut fastrand::Rng) -> Box<[f32; SCORES]> {
         Box::new(std::array::from_fn(|_| rng.f32() * 2.0 - 1.0))

@@ -3,8 +3,8 @@
 //! Most scores hang on a *context*: a pair's two bases and their neighbours in one of its two
 //! loops. The trainer expands its tied features into these flat tables.
 
-use super::dot_bracket::{Pair, partners};
 use crate::sequence::bases::AMBIGUOUS;
+use crate::sequence::dot_bracket::{Pair, partners};
 
 /// The fewest bases in a hairpin loop.
 pub const MIN_HAIRPIN: usize = 3;

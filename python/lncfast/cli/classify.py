@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import lncfast
-from lncfast.classification import DEFAULT_MODEL
+from lncfast.analysis.classify import DEFAULT_MODEL
 from lncfast.cli import console, options
 
 

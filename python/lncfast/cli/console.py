@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from lncfast import LncfastWarning, Summary
-from lncfast.job import Progress
+from lncfast.engine.job import Progress
 
 _SECONDS_BEFORE_A_BAR = 0.5
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 import lncfast
+from lncfast.analysis.graph import MAX_LENGTH
 from lncfast.cli import console, options
-from lncfast.graph import MAX_LENGTH
 
 
 def add_arguments(parser: ArgumentParser) -> None:

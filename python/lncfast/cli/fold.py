@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 import lncfast
+from lncfast.analysis.fold import DEFAULT_MODEL
 from lncfast.cli import console, options
-from lncfast.folding import DEFAULT_MODEL
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import lncfast
-from lncfast.prediction import DEFAULT_MODEL
+from lncfast.analysis.predict import DEFAULT_MODEL
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import lncfast
-from lncfast.prediction import DEFAULT_MODEL
+from lncfast.analysis.predict import DEFAULT_MODEL
 
 
 def add_inputs_and_output(parser: ArgumentParser, output: str = "the table") -> None:

@@ -3,8 +3,8 @@
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 
 import lncfast
+from lncfast.analysis.predict import MIN_LENGTH
 from lncfast.cli import console, options
-from lncfast.prediction import MIN_LENGTH
 
 _FILES = {
     "lncrna": "FASTA of the long non-coding transcripts",

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
-from lncfast.outputs import STANDARD_OUTPUT, explained
+from lncfast.engine.outputs import STANDARD_OUTPUT, explained
 
 
 class _Descriptor(io.RawIOBase):

@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from lncfast import _core
 from lncfast.cluster import worker
 from lncfast.cluster.shares import Share, shares_of
+from lncfast.engine.job import ELSEWHERE, Job
+from lncfast.engine.notes import Note
+from lncfast.engine.optional_libraries import require_extra
 from lncfast.errors import ClusterError, LncfastError, UsageError
-from lncfast.extras import require_extra
-from lncfast.job import ELSEWHERE, Job
-from lncfast.notes import Note
 
 if TYPE_CHECKING:
     from distributed import Client

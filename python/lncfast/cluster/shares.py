@@ -8,8 +8,8 @@ from copy import copy
 from pathlib import Path
 
 from lncfast import _core
+from lncfast.engine.sources import STANDARD_STREAM, Sources, StrPath
 from lncfast.errors import ClusterError, UsageError
-from lncfast.sources import STANDARD_STREAM, Sources, StrPath
 
 # Each process finds another file under these names.
 _PRIVATE = ("/dev/stdin", "/dev/fd/", "/proc/")

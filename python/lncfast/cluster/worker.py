@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 from lncfast import _core
 from lncfast.cluster.shares import Share
+from lncfast.engine.job import Job, Work
+from lncfast.engine.notes import Note
 from lncfast.errors import ClusterError
-from lncfast.job import Job, Work
-from lncfast.notes import Note
 
 # The client takes a share's results one block at a time.
 BLOCK_BYTES = 8 << 20
@@ -74,7 +74,7 @@ def compute(order: Order, share: Share, strands: StrandRuns | None) -> list[byte
     """The share's blocks, pickled: Dask can weigh bytes, and spill them to disk."""
     job = Job(share, order.load(), order.threads, is_part=True)
     if strands is not None:
-        job.task = job.task.told(strands)
+        job.task = job.task.with_known_strands(strands)
     if share.input_name is not None:
         job.task = job.task.with_input_column([share.input_name])
     blocks, block, size = [], Block(), 0

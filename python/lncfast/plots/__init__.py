@@ -5,7 +5,7 @@ They need the extra `plots`.
 """
 
 # ruff: noqa: E402
-from lncfast.extras import require_extra
+from lncfast.engine.optional_libraries import require_extra
 
 require_extra("plots", "plotting")
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from lncfast.distributions import MEASURES, Columns, Distributions
+from lncfast.analysis.distributions import MEASURES, Columns, Distributions
 from lncfast.errors import UsageError
 from lncfast.plots import canvas
 from lncfast.plots.canvas import CALL_COLOURS, INK, MUTED, SMALL

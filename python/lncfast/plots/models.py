@@ -14,7 +14,7 @@ from lncfast.plots import canvas
 from lncfast.plots.canvas import CALL_COLOURS, FAINT, INK, MUTED, SMALL
 
 if TYPE_CHECKING:
-    from lncfast.evaluation import Evaluation, FeatureSample
+    from lncfast.analysis.evaluate import Evaluation, FeatureSample
 
 _MOST_POINTS = 1000
 _MOST_NUMBERED_CLASSES = 24

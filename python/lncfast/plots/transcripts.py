@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from lncfast.explanation import Explanation, Orf
+from lncfast.analysis.explain import Explanation, Orf
 from lncfast.plots import canvas
 from lncfast.plots.canvas import CALL_COLOURS, FAINT, INK, MUTED, SMALL
 

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lncfast import plots
-from lncfast.evaluation import Evaluation, FeatureSample
-from lncfast.model import Model
+from lncfast.analysis.attribution import describe_feature, shuffling_importance
+from lncfast.analysis.evaluate import Evaluation, FeatureSample
+from lncfast.engine.model import Model
 from lncfast.reports.page import Page
-from lncfast.training.labelled_rnas import OTHER, LabelledRna
-from lncfast.training.selection import fsc_scores
-from lncfast.weights import describe_feature, shuffling_importance
+from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna
+from lncfast.training.coding.lncrnapred.fsc import fsc_scores
 
 if TYPE_CHECKING:
-    from lncfast.training.trainer import Training
+    from lncfast.training.coding.trainer import Training
 
 _BOXES = 6
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from lncfast._core import __version__
-from lncfast.notes import Note
+from lncfast.engine.notes import Note
 from lncfast.plots.canvas import USUAL_WIDTH, to_svg
 
 MOST_LISTED = 20

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from lncfast import plots
-from lncfast.distributions import Distributions
-from lncfast.job import Job, Summary
-from lncfast.model import Model, load_model
-from lncfast.prediction import Prediction
+from lncfast.analysis.distributions import Distributions
+from lncfast.analysis.predict import Prediction
+from lncfast.engine.job import Job, Summary
+from lncfast.engine.model import Model, load_model
+from lncfast.engine.table import Table
 from lncfast.reports.page import MOST_LISTED, Page
-from lncfast.table import Table
 
 _LABELS = ("coding", "noncoding", "unscored")
 # In the order in which the core writes them, after the label.

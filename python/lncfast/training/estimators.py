@@ -11,16 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from lncfast.containers import unpack
+from lncfast.analysis.features import Features
+from lncfast.analysis.predict import Prediction
+from lncfast.engine.containers import unpack
+from lncfast.engine.job import Job, Work
+from lncfast.engine.model import ModelLike, load_model
+from lncfast.engine.sources import Sources, is_one_sequence
+from lncfast.engine.table import Table
 from lncfast.errors import InputError, UsageError
-from lncfast.job import Job, Work
 from lncfast.methods import DEFAULT_METHOD
-from lncfast.model import ModelLike, load_model
-from lncfast.prediction import Prediction
-from lncfast.sequence_features import Features
-from lncfast.sources import Sources, is_one_sequence
-from lncfast.table import Table
-from lncfast.training.trainer import train
+from lncfast.training.coding.trainer import train
 
 # Between two classes' mean coding probabilities. Real mRNAs and lncRNAs are about 0.8 apart.
 _CLEAR_GAP = 0.5

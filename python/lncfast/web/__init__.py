@@ -1,7 +1,7 @@
 """The web page and its JSON API. They need the extra `web`."""
 
 # ruff: noqa: E402
-from lncfast.extras import require_extra
+from lncfast.engine.optional_libraries import require_extra
 
 require_extra("web", "the web page")
 

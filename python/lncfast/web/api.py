@@ -10,8 +10,8 @@ from fastapi.responses import FileResponse
 
 import lncfast
 from lncfast import plots
+from lncfast.analysis.predict import Strand
 from lncfast.plots.canvas import USUAL_WIDTH
-from lncfast.prediction import Strand
 from lncfast.web.jobs import FILES, Job, Jobs
 from lncfast.web.receiving import Receiver
 

@@ -17,8 +17,8 @@ from starlette.requests import ClientDisconnect
 
 import lncfast
 from lncfast import _core
-from lncfast.model import ModelLike
-from lncfast.prediction import DEFAULT_MODEL
+from lncfast.analysis.predict import DEFAULT_MODEL
+from lncfast.engine.model import ModelLike
 from lncfast.web.api import router
 from lncfast.web.guard import Guard
 from lncfast.web.jobs import Jobs

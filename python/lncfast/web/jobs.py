@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import lncfast
-from lncfast.distributions import Distributions
-from lncfast.job import Progress
+from lncfast.analysis.distributions import Distributions
+from lncfast.engine.job import Progress
 from lncfast.web.rows import Rows, write_spreadsheet
 from lncfast.web.uploads import Limits, Sequences, as_source
 

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable
 
 import uvicorn
 
+from lncfast.engine.model import ModelLike
+from lncfast.engine.notes import LncfastWarning
 from lncfast.errors import LncfastError, UsageError
-from lncfast.model import ModelLike
-from lncfast.notes import LncfastWarning
 from lncfast.web.app import create_app
 from lncfast.web.uploads import Limits
 

@@ -7,11 +7,11 @@ from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
-from lncfast.bare_text import fault_of
+from lncfast.analysis.records import Reading
+from lncfast.engine.bare_text import fault_of
+from lncfast.engine.job import Job, Progress
+from lncfast.engine.sources import Source
 from lncfast.errors import InputError
-from lncfast.job import Job, Progress
-from lncfast.records import Reading
-from lncfast.sources import Source
 
 # Room for the longest record that the core takes, however it is laid out.
 _LARGEST_BARE_TEXT = 30_000_000

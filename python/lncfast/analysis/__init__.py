@@ -1,0 +1,1 @@
+"""What a model or the core makes of sequences, as tables."""

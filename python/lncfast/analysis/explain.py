@@ -1,0 +1,140 @@
+"""Why one transcript got its call."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lncfast import _core
+from lncfast.analysis.classify import classify
+from lncfast.analysis.features import features, spectrum
+from lncfast.analysis.fold import fold
+from lncfast.analysis.predict import DEFAULT_MODEL, Prediction
+from lncfast.analysis.records import one_sequence
+from lncfast.engine.job import Job
+from lncfast.engine.model import ModelLike, load_model
+from lncfast.engine.sources import SequenceRecord
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from lncfast.analysis.attribution import Weights
+
+SHORTEST_ORF = 30
+
+
+class Orf(NamedTuple):
+    """Placed as in the table: 1-based, inclusive, stop included, start <= end on either strand."""
+
+    frame: int
+    """1 to 3 from the 5' end of the sequence as given; -1 to -3 from that of the other strand."""
+    start: int
+    end: int
+    has_start: bool
+    has_stop: bool
+
+
+class Explanation:
+    """A transcript's call and the evidence for it. Each part is computed when first read."""
+
+    def __init__(self, sequence: str, work: Prediction) -> None:
+        self.sequence = sequence
+        self.model = load_model(work.model)
+        self._genetic_code = work.code
+        job = Job({"sequence": sequence}, work, 1, is_part=True)
+        table = job.table()
+        self._features = table.matrix[0]
+        names = table.columns[1 : -len(self._features)]
+        self.call: dict[str, Any] = {name: table[name].tolist()[0] for name in names}
+        """The row of `predict`, without `id`."""
+        self.is_reverse: bool = self.call["strand"] == "-"
+        self._reads_both = job.counts["both_strands"] > 0
+        self._structure: str | None = None
+
+    @cached_property
+    def orfs(self) -> list[Orf]:
+        """The ORFs of all six frames that have 30 nt or more, by frame and start."""
+        return sorted(
+            Orf(self._frame(start, end, is_reverse), start + 1, end, *ends)
+            for is_reverse in (False, True)
+            for start, end, *ends in self._view(is_reverse).orfs()
+            if end - start >= SHORTEST_ORF
+        )
+
+    @cached_property
+    def chosen_orf(self) -> Orf | None:
+        """The ORF of the table. It may begin at a later start codon than its entry in `orfs`."""
+        start, end, kind = (self.call[name] for name in ("orf_start", "orf_end", "orf_type"))
+        if kind == "none":
+            return None
+        ends = (kind in ("complete", partial) for partial in ("3prime_partial", "5prime_partial"))
+        return Orf(self._frame(start - 1, end, self.is_reverse), start, end, *ends)
+
+    @cached_property
+    def codon_scores(self) -> NDArray[np.float32]:
+        """For each base, the log-odds that the codon starting there is part of a CDS.
+
+        The codons are those of the reported strand; the index is on the sequence as given.
+        """
+        return self._view(self.is_reverse).codon_scores()
+
+    @cached_property
+    def spectrum(self) -> NDArray[np.float64]:
+        """The power spectrum, as from `lncfast.spectrum`."""
+        return spectrum(self.sequence)
+
+    @cached_property
+    def snr(self) -> float:
+        """The power at period 3 over the mean power."""
+        return float(features({"sequence": self.sequence}, threads=1)["snr"][0])
+
+    @cached_property
+    def weights(self) -> Weights:
+        """How far each feature of the reported strand moved the model's score."""
+        from lncfast.analysis.attribution import weigh
+
+        return weigh(self.model, self._view(self.is_reverse), self._features)
+
+    @cached_property
+    def rna_class(self) -> dict[str, Any]:
+        """`class`, `probability` and `best_class`; from both strands if the call read both."""
+        source = {"sequence": self.sequence}
+        table = classify(source, strand="both" if self._reads_both else "forward", threads=1)
+        return {name: table[name].tolist()[0] for name in ("class", "probability", "best_class")}
+
+    @property
+    def structure(self) -> str:
+        """The dot-bracket of the sequence as given."""
+        # Before Python 3.12, a slow `cached_property` holds up every other instance's.
+        if self._structure is None:
+            self._structure = str(fold({"sequence": self.sequence}, threads=1)["structure"][0])
+        return self._structure
+
+    def _view(self, is_reverse: bool) -> _core.StrandView:
+        model = self.model.evaluator(_core.CodingModel)
+        return _core.StrandView(model, self.sequence, is_reverse, self._genetic_code)
+
+    def _frame(self, start: int, end: int, is_reverse: bool) -> int:
+        return -1 - (len(self.sequence) - end) % 3 if is_reverse else 1 + start % 3
+
+    def __repr__(self) -> str:
+        return f"<lncfast.Explanation: {len(self.sequence)} nt, {self.call['label']}>"
+
+
+def explain(
+    sequence: str | bytes | SequenceRecord,
+    *,
+    model: ModelLike = DEFAULT_MODEL,
+    strand: str = "auto",
+    threshold: float | None = None,
+    genetic_code: int | None = None,
+) -> Explanation:
+    """Calls one sequence, which is never taken for a path, and keeps the evidence.
+
+    To explain a row of a larger run, pass that run's `notes[0].decision` as `strand`.
+    """
+    work = Prediction(
+        model, strand=strand, threshold=threshold, genetic_code=genetic_code, with_features=True
+    )
+    return Explanation(one_sequence(sequence), work)

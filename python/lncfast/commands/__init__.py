@@ -1,0 +1,1 @@
+"""What attaches files and reports to an analysis or a training."""

@@ -1,0 +1,1 @@
+"""Jobs, sources, tables, outputs and model files."""

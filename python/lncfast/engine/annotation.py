@@ -1,0 +1,42 @@
+"""An annotation and its genome as a source of transcripts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from lncfast import _core
+from lncfast.engine.sources import STANDARD_STREAM, Source, Sources, StrPath, require_files
+from lncfast.errors import UsageError
+
+
+class Annotation(Sources):
+    """The transcripts of one GTF, GFF3 or BED file. `paths` has it, the genome and a reference."""
+
+    __slots__ = ("any_splice_sites",)
+
+    def __init__(
+        self,
+        source: Source,
+        genome: StrPath,
+        reference: StrPath | None = None,
+        *,
+        any_splice_sites: bool = False,
+    ) -> None:
+        super().__init__(Path(source) if isinstance(source, str) else source)
+        self.any_splice_sites = any_splice_sites
+        if len(self.paths) != 1:
+            raise UsageError("with a genome, the input is one annotation file; merge several first")
+        self.paths += [genome] if reference is None else [genome, reference]
+        require_files(self.paths)
+        if [os.fspath(path) for path in self.paths].count(STANDARD_STREAM) > 1:
+            raise UsageError("only one file can be standard input; name the others")
+
+    def inputs(self) -> Iterator[list[_core.Input]]:
+        path, genome, *reference = (os.fspath(file) for file in self.paths)
+        known = reference[0] if reference else None
+        yield [_core.Input.annotation(path, genome, known, self.any_splice_sites)]
+
+    def size(self) -> int | None:
+        return Sources(self.paths[:1]).size()

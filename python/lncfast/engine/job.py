@@ -1,0 +1,174 @@
+"""Runs one kind of work over a source, into tables or into files."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from itertools import chain, islice
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from lncfast import _core
+from lncfast.engine.annotation import Annotation
+from lncfast.engine.notes import Note, warn
+from lncfast.engine.sources import Source, Sources
+from lncfast.engine.table import Table
+from lncfast.errors import UsageError
+
+TABLE = "table"
+MOST_THREADS = 1024
+_ESCAPES = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
+Progress: TypeAlias = Callable[[int, int | None], object]
+"""Told the bytes read so far, and the bytes in all where that is known."""
+ELSEWHERE: ContextVar[Callable[..., Iterator[Any]] | None] = ContextVar("elsewhere", default=None)
+"""What stands in for `Job.pieces` inside `on_cluster`."""
+
+
+class Work:
+    """What to do with every record. It can be pickled, which a task cannot."""
+
+    def task(self) -> _core.Task:
+        """The core's task."""
+        raise NotImplementedError
+
+    @property
+    def has_own_columns(self) -> bool:
+        """False for a table in another tool's layout, to which nothing may be added."""
+        return True
+
+    def warning(self, counts: Counter[str]) -> str | None:
+        """What every user should know of a run that ended with these counts."""
+        return None
+
+    def header(self, columns: list[str]) -> list[str]:
+        """The fields of the first line of the table's file."""
+        return columns
+
+
+class Sink(Protocol):
+    """What takes a stream: an `Output`, or a check."""
+
+    gzipped: bool
+
+    def write(self, content: bytes) -> None: ...
+    def write_packed(self, content: bytes) -> None: ...
+
+
+class Summary(NamedTuple):
+    """What a run that wrote files did."""
+
+    counts: Counter[str]
+    notes: list[Note]
+    seconds: float
+
+
+class Job:
+    """Work bound to a source. It runs once."""
+
+    def __init__(
+        self,
+        source: Source | Sources,
+        work: Work,
+        threads: int | None = None,
+        *,
+        progress: Progress | None = None,
+        chunk_bytes: int | None = None,
+        is_part: bool = False,
+    ) -> None:
+        if threads is not None and not 1 <= threads <= MOST_THREADS:
+            raise UsageError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
+        self.sources = Sources.of(source)
+        self.work = work
+        self.task = work.task()
+        names_inputs = work.has_own_columns and not is_part
+        self.input_names = _input_names(self.sources) if names_inputs else []
+        """The values of the table's last column, which it has only with several inputs."""
+        if self.input_names:
+            self.task = self.task.with_input_column(self.input_names)
+        self.threads = threads
+        self.progress = progress
+        self.chunk_bytes = chunk_bytes
+        self.is_part = is_part
+        """Whether it serves a larger job, which names the inputs and gives the warnings."""
+        self.counts = Counter[str]()
+        self.notes: list[Note] = []
+        self._last_note_is_provisional = False
+
+    def add_note(self, note: Note, is_provisional: bool = False) -> None:
+        """Keeps a note, and raises a warning through `warnings`."""
+        if self._last_note_is_provisional:
+            self.notes.pop()
+        self.notes.append(note)
+        self._last_note_is_provisional = is_provisional
+        if note.is_warning and not self.is_part:
+            warn(note)
+
+    def pieces(
+        self, *, as_text: bool = False, as_columns: bool = True, gzipped: Sequence[str] = ()
+    ) -> Iterator[_core.Piece]:
+        """The results in input order. Decisions are added to `notes` as they are made."""
+        compute = ELSEWHERE.get() or Job._local_pieces
+        for piece in compute(self, as_text, as_columns, gzipped):
+            for name, count in piece.counts:
+                self.counts[name] += count
+            yield piece
+        if not self.is_part and (warning := self.work.warning(self.counts)):
+            inputs = dict.fromkeys(note.input for note in self.notes)
+            place = next(iter(inputs)) if len(inputs) == 1 else "the input"
+            self.add_note(Note.warning(place, warning))
+
+    def _local_pieces(
+        self, as_text: bool, as_columns: bool, gzipped: Sequence[str]
+    ) -> Iterator[_core.Piece]:
+        total = self.sources.size() if self.progress else None
+        slices = self.sources.inputs()
+        inputs, second = next(slices, []), list(islice(slices, 1))
+        more = chain.from_iterable(chain(second, slices)) if second else None
+        run = _core.Run(
+            inputs, self.task, self.threads, self.chunk_bytes, as_text, as_columns, gzipped, more
+        )
+        for piece in run:
+            for note, is_provisional in piece.notes:
+                self.add_note(Note(*note), is_provisional)
+            if piece.is_empty:
+                continue
+            if self.progress:
+                self.progress(run.bytes_read, total)
+            yield piece
+
+    def table(self) -> Table:
+        """All rows."""
+        return Table(self.task, list(self.pieces()), self.notes)
+
+    def tables(self) -> Iterator[Table]:
+        """The rows in batches, in memory that does not grow with the source."""
+        return (Table(self.task, [piece], self.notes) for piece in self.pieces() if piece.rows)
+
+    def write(
+        self, outputs: Mapping[str, Sink], observe: Callable[[Table], object] | None = None
+    ) -> Summary:
+        """Writes each stream to the output of its name, and shows `observe` each batch."""
+        started = time.perf_counter()
+        gzipped = [name for name, output in outputs.items() if output.gzipped]
+        pieces = self.pieces(as_text=TABLE in outputs, as_columns=bool(observe), gzipped=gzipped)
+        # The header waits for the first piece, so that an input of the wrong kind prints nothing.
+        piece = next(pieces, None)
+        if TABLE in outputs and (header := self.work.header(self.task.empty_piece().header)):
+            outputs[TABLE].write(("\t".join(header) + "\n").encode())
+        while piece:
+            for name, content in piece.streams:
+                if name in outputs:
+                    outputs[name].write_packed(content)
+            if observe and piece.rows:
+                observe(Table(self.task, [piece], self.notes))
+            piece = next(pieces, None)
+        return Summary(self.counts, self.notes, time.perf_counter() - started)
+
+
+def _input_names(sources: Sources) -> list[str]:
+    if len(sources.paths) < 2 or isinstance(sources, Annotation):
+        return []
+    names = (os.fsencode(path).decode(errors="backslashreplace") for path in sources.paths)
+    return [name.translate(_ESCAPES) for name in names]

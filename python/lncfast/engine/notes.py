@@ -1,0 +1,44 @@
+"""What a run tells its user beside its results."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+_WARNING = "warning"
+_PACKAGE = str(Path(__file__).parent.parent)
+
+
+class LncfastWarning(UserWarning):
+    """A result may not be what the caller expects, for a reason that only the caller can check."""
+
+
+class Note(NamedTuple):
+    """What was decided about one input and why; or, with the decision `warning`, a warning."""
+
+    input: str
+    decision: str
+    message: str
+
+    @classmethod
+    def warning(cls, input: str, message: str) -> Note:
+        return cls(input, _WARNING, message)
+
+    @property
+    def is_warning(self) -> bool:
+        return self.decision == _WARNING
+
+    def __str__(self) -> str:
+        return f"{self.input}: {self.message}"
+
+
+def warn(message: object) -> None:
+    """Warns at the line of the caller's program that led here."""
+    from traceback import walk_stack
+
+    files = (frame.f_code.co_filename for frame, _ in walk_stack(sys._getframe()))
+    own_frames = sum(1 for _ in takewhile(lambda file: file.startswith(_PACKAGE), files))
+    warnings.warn(str(message), LncfastWarning, stacklevel=own_frames + 1)

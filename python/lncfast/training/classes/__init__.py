@@ -1,0 +1,1 @@
+"""Trains the models that name the class of an ncRNA."""

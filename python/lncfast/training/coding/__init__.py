@@ -1,0 +1,1 @@
+"""Trains the models that tell coding from non-coding."""

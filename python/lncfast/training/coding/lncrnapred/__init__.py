@@ -1,0 +1,1 @@
+"""LncRNApred's sampling, feature selection and forest."""

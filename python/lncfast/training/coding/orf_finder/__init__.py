@@ -1,0 +1,1 @@
+"""The ORF finder, which every coding model carries."""

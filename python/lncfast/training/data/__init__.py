@@ -1,0 +1,1 @@
+"""Labelled transcripts, from files to a data set."""

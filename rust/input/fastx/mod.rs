@@ -1,0 +1,62 @@
+//! FASTA and FASTQ, and sequences that the caller already holds.
+
+mod biomart;
+pub(super) mod diagnosis;
+mod fasta;
+mod fastq;
+mod file;
+mod memory;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+pub use file::FilePart;
+use file::PlainFasta;
+pub use memory::{InMemory, Records};
+pub use stream::FileContent;
+
+use super::open::{STANDARD_INPUT, decode, open};
+use super::{Chunk, Chunks, Context, Fault, Input, MAX_LENGTH, MAX_RECORD_BYTES, MAX_TITLE};
+use super::{
+    count_lines, display_name, flatten, letters, line_end, open, other_format, record_limit,
+};
+use crate::error::Result;
+
+/// A FASTA or FASTQ file, a pipe, or `-`.
+pub struct SequenceFile {
+    name: String,
+    path: PathBuf,
+    part: FilePart,
+}
+
+impl SequenceFile {
+    /// Only plain FASTA on disk can be split: of anything else, the first part is all.
+    pub fn new(path: PathBuf, part: FilePart) -> Self {
+        let name = display_name(&path);
+        Self { name, path, part }
+    }
+}
+
+impl Input for SequenceFile {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn chunks(self: Box<Self>, context: &Context) -> Result<Chunks> {
+        let mut file = open(&self.path)?;
+        // Standard input may be a file that has been read in part.
+        if self.path != Path::new(STANDARD_INPUT) {
+            match PlainFasta::recognise(&self.name, file) {
+                Ok(plain) => return plain.chunks(self.part, context),
+                Err(other) => file = other,
+            }
+        }
+        if self.part.index > 0 {
+            return Ok(Box::new(std::iter::empty()));
+        }
+        let reader = decode(&self.name, Box::new(file), context)?;
+        Ok(stream::cut(&self.name, reader, context))
+    }
+}

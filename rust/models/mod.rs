@@ -1,0 +1,4 @@
+//! Trained models: what their files hold, and how they judge a sequence.
+
+pub mod classes;
+pub mod coding;

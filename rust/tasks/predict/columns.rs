@@ -1,0 +1,75 @@
+//! The table of `lncfast predict`.
+
+use super::{Finding, Label, PredictTask};
+use crate::output::{Column, Table};
+use crate::sequence::Strand;
+
+pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
+    let calls = || findings.iter().map(|found| &found.call);
+    let orfs = || calls().map(|call| call.orf.as_ref());
+    let mut table = Table::of(findings.iter().map(|found| found.record))
+        .count(
+            "length",
+            findings.iter().map(|found| found.record.letters.len()),
+        )
+        .word("label", calls().map(|call| call.label.name()))
+        .decimal("coding_probability", calls().map(|call| call.probability))
+        .word("confidence", calls().map(|call| call.confidence()))
+        .word(
+            "strand",
+            calls().map(|call| match call.label {
+                Label::Unscored => ".",
+                _ => ["+", "-"][usize::from(call.reverse)],
+            }),
+        )
+        .count(
+            "orf_start",
+            orfs().map(|orf| orf.map_or(0, |orf| orf.span.start + 1)),
+        )
+        .count(
+            "orf_end",
+            orfs().map(|orf| orf.map_or(0, |orf| orf.span.end)),
+        )
+        .word("orf_type", calls().map(|call| call.orf_type()));
+    if task.has_annotation {
+        let loci = || findings.iter().flat_map(|found| &found.locus);
+        table = table
+            .text("gene_id", loci().map(|locus| &locus.transcript.gene_id))
+            .count("exons", loci().map(|locus| locus.transcript.exons.len()))
+            .word("gene_label", loci().map(|locus| locus.gene_label.name()));
+    }
+    if task.has_reference {
+        let placements = || findings.iter().flat_map(Finding::placement);
+        let nearest = || placements().map(|placed| placed.nearest.unzip());
+        table = table
+            .word(
+                "position",
+                placements().map(|placed| placed.position.name()),
+            )
+            .text(
+                "nearest_gene",
+                nearest().map(|(gene, _)| gene.unwrap_or(b"NA")),
+            )
+            .with(
+                "distance",
+                Column::Optional(nearest().map(|(_, nt)| nt).collect()),
+            );
+    }
+    if let Some(classifier) = &task.classifier {
+        let classes: Vec<_> = findings.iter().flat_map(|found| found.class).collect();
+        table =
+            crate::tasks::classify::with_classes(table, classifier, &classes, "class_probability");
+    }
+    if task.with_features {
+        let strands: Vec<Strand> = findings
+            .iter()
+            .map(|found| found.call.strand(found.record))
+            .collect();
+        let model = &task.predictor.model;
+        let rows = model
+            .method
+            .features(&mut task.predictor.search(), &strands);
+        table = table.with("feature", Column::Matrix(rows, model.features.clone()));
+    }
+    table
+}

@@ -1,0 +1,37 @@
+//! What a model saw in one strand, for people to look at.
+
+use super::Predictor;
+use crate::orf::{LocatedOrf, START};
+use crate::sequence::Strand;
+
+impl Predictor {
+    /// Every ORF of a strand: from each first start, and from the 5' end where no start is there.
+    pub fn orfs(&self, strand: Strand) -> Vec<LocatedOrf> {
+        let mut search = self.search();
+        search.run(strand);
+        let scan = &search.scan;
+        let open = (scan.frames.leading().iter())
+            .filter(|orf| orf.length() > 0 && scan.bases.codons()[orf.start as usize] != START);
+        open.chain(scan.frames.from_start())
+            .map(|&orf| LocatedOrf::new(orf, scan.trimmed, strand, &self.code))
+            .collect()
+    }
+
+    /// For each base as given, the score in nats of the codon that starts there on this strand.
+    ///
+    /// It is 0 in the tails, and for a codon that has none before it.
+    pub fn codon_scores(&self, strand: Strand) -> Vec<f32> {
+        let mut search = self.search();
+        search.score(strand, usize::MAX);
+        let (scan, mut scores) = (&search.scan, vec![0.0; strand.letters.len()]);
+        let whole_codons = scores.len().saturating_sub(2);
+        let slots = scores[..whole_codons].iter_mut().skip(scan.trimmed + 3);
+        for (score, at) in slots.zip(0..scan.bases.len().saturating_sub(5)) {
+            *score = scan.coding(at..at + 6);
+        }
+        if strand.reverse {
+            scores.reverse();
+        }
+        scores
+    }
+}

@@ -1,0 +1,35 @@
+//! The numbers that a report's histograms count.
+
+use super::Finding;
+use crate::features::Counter;
+use crate::sequence::Bases;
+
+type Measure = fn(&Finding, f32) -> f32;
+
+/// Each number's name, and how it follows from a finding and its period-3 signal to noise.
+pub(crate) const MEASURES: [(&str, Measure); 5] = [
+    ("label", |found, _| found.call.label as u8 as f32),
+    ("coding_probability", |found, _| found.call.probability),
+    ("length", |found, _| found.record.letters.len() as f32),
+    ("orf_length", |found, _| {
+        found
+            .call
+            .orf
+            .as_ref()
+            .map_or(f32::NAN, |orf| orf.span.len() as f32)
+    }),
+    ("snr", |_, snr| snr),
+];
+
+/// For each record, the [`MEASURES`] as native `f32`. They are a stream, so a cluster can send them.
+pub(super) fn measures(all: &[Finding]) -> Vec<u8> {
+    let (level, mut bases, mut counter) =
+        (crate::simd::level(), Bases::default(), Counter::default());
+    let row = |found: &Finding| {
+        // Both strands have the same spectrum.
+        bases.load(level, found.record.letters, false, 0);
+        let snr = counter.count(level, &bases).signal_to_noise();
+        MEASURES.map(|(_, measure)| measure(found, snr))
+    };
+    bytemuck::cast_slice(&all.iter().map(row).collect::<Vec<_>>()).to_vec()
+}
