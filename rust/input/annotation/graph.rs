@@ -37,6 +37,8 @@ enum Repeat {
 pub struct Graph {
     pub contigs: Vec<Contig>,
     pub nodes: Vec<Node>,
+    /// These need no linking.
+    pub bed_rows: Vec<Transcript>,
     /// The parents of each part that has several.
     pub co_parents: Vec<Vec<usize>>,
     /// The CDS rows and their `ID`s, for each parent that was not known to be a transcript.
@@ -103,10 +105,7 @@ impl Graph {
         }
         self.marks_noncoding |= bed.thick == Thick::Empty;
         self.has_models = true;
-        self.nodes.push(Node {
-            transcript,
-            ..Node::default()
-        });
+        self.bed_rows.push(transcript);
     }
 
     /// Takes a row that is a feature of its own, though it has no id.

@@ -24,7 +24,15 @@ impl Graph {
         for number in 0..self.nodes.len() {
             self.inherit(number);
         }
-        let mut transcripts = Vec::with_capacity(self.nodes.len());
+        let mut transcripts = std::mem::take(&mut self.bed_rows);
+        for transcript in &mut transcripts {
+            // A file that marks its non-coding rows means what its thick parts say.
+            if self.marks_noncoding {
+                transcript.annotated_coding |= std::mem::take(&mut transcript.is_all_thick);
+            }
+            tidy_ids(transcript);
+        }
+        transcripts.reserve(self.nodes.len());
         for (number, node) in std::mem::take(&mut self.nodes).into_iter().enumerate() {
             let named_cds = match node.is_gene() && !node.has_exons && !node.parts.is_empty() {
                 true => self.named_cds.remove(&number),
@@ -235,13 +243,11 @@ impl Graph {
     /// `None` unless the node is a transcript.
     fn transcript(&self, mut node: Node) -> Option<Transcript> {
         let mut transcript = std::mem::take(&mut node.transcript);
-        if transcript.exons.is_empty() {
-            transcript.exons = Some(node.exons()).filter(|exons| !exons.is_empty())?;
-            let strand = node.strand();
-            transcript.strand = strand.unwrap_or_default();
-            if strand.is_none() {
-                transcript.flaw.get_or_insert(Flaw::BothStrands);
-            }
+        transcript.exons = Some(node.exons()).filter(|exons| !exons.is_empty())?;
+        let strand = node.strand();
+        transcript.strand = strand.unwrap_or_default();
+        if strand.is_none() {
+            transcript.flaw.get_or_insert(Flaw::BothStrands);
         }
         let circumference = self.contigs[transcript.contig].circumference;
         if transcript.exons.len() > 1
@@ -254,19 +260,19 @@ impl Graph {
             None => Box::default(),
         };
         transcript.annotated_coding |= node.has_true_cds;
-        // A file that marks its non-coding rows means what its thick parts say.
-        if self.marks_noncoding {
-            transcript.annotated_coding |= std::mem::take(&mut transcript.is_all_thick);
-        }
-        if matches!(&transcript.gene_id[..], b"" | b"." | b"NA") {
-            transcript.gene_id.clone_from(&transcript.id);
-        }
-        // An id ends at white space, in FASTA and in the table.
-        let ids = transcript.id.iter_mut().chain(&mut transcript.gene_id);
-        ids.filter(|byte| **byte == b' ' || byte.is_ascii_control())
-            .for_each(|byte| *byte = b'_');
+        tidy_ids(&mut transcript);
         Some(transcript)
     }
+}
+
+fn tidy_ids(transcript: &mut Transcript) {
+    if matches!(&transcript.gene_id[..], b"" | b"." | b"NA") {
+        transcript.gene_id.clone_from(&transcript.id);
+    }
+    // An id ends at white space, in FASTA and in the table.
+    let ids = transcript.id.iter_mut().chain(&mut transcript.gene_id);
+    ids.filter(|byte| **byte == b' ' || byte.is_ascii_control())
+        .for_each(|byte| *byte = b'_');
 }
 
 fn has_cds(parts: &[Part]) -> bool {
