@@ -6,7 +6,7 @@ from pathlib import Path
 
 import lncfast
 from lncfast.engine.model import SHIPPED
-from lncfast.training.coding.fitting import Settings
+from lncfast.training.settings import Settings
 
 SPECIES = ("human", "mouse", "zebrafish", "fly", "worm", "arabidopsis", "chicken")
 

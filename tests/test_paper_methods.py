@@ -14,11 +14,12 @@ from sklearn.svm import SVC
 import lncfast
 from helpers import EXAMPLE, cli, refusal, reverse_complement, rows
 from lncfast.training.coding import rnacon
-from lncfast.training.coding.fitting import Settings, paper_model
+from lncfast.training.coding.fitting import paper_model
 from lncfast.training.coding.lncrnapred.fit import fit_forest
 from lncfast.training.coding.lncrnapred.fsc import permutation_importance
 from lncfast.training.coding.lncrnapred.som import sample_clusters
 from lncfast.training.data.dataset import Dataset
+from lncfast.training.settings import Settings
 from lncfast.training.trees import forest_arrays
 from species import Species
 

@@ -14,7 +14,6 @@ from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 
 import lncfast
-from lncfast.training.coding.fitting import Settings
 from lncfast.training.coding.lncrnapred.fit import (
     SAMPLE_SIZE,
     SHORTEST_CODING_ORF,
@@ -23,6 +22,7 @@ from lncfast.training.coding.lncrnapred.fit import (
 )
 from lncfast.training.coding.lncrnapred.fsc import permutation_importance
 from lncfast.training.coding.lncrnapred.som import SOM_SIDE, sample_clusters
+from lncfast.training.settings import Settings
 from shipping import SPECIES, panel
 from timing import print_table
 from transcripts import read_transcripts

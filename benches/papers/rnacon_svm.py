@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import lncfast
-from lncfast.training.coding.fitting import Settings
 from lncfast.training.coding.rnacon import SELECTED, composition, fit_machine, fit_svm, svm_scores
 from lncfast.training.data.dataset import Dataset
+from lncfast.training.settings import Settings
 from rfam import read_ncrnas, read_rfam_and_mrnas
 from shipping import SPECIES, panel
 from timing import print_table

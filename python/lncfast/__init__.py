@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lncfast._core import __version__
-from lncfast.analysis.classify import classify, write_classes
-from lncfast.analysis.predict import iter_predict, predict, write_predictions
+from lncfast.analysis.classify import classify
+from lncfast.analysis.predict import iter_predict, predict
+from lncfast.commands.predict import write_predictions
 from lncfast.engine.job import Summary
 from lncfast.engine.model import Model, load_model, shipped_models
 from lncfast.engine.notes import LncfastWarning, Note
@@ -21,33 +22,41 @@ from lncfast.errors import (
 )
 
 if TYPE_CHECKING:
-    from lncfast.analysis.evaluate import Evaluation, evaluate
+    from lncfast.analysis.evaluate import Evaluation
     from lncfast.analysis.explain import Explanation, explain
-    from lncfast.analysis.features import features, spectrum, write_features
-    from lncfast.analysis.fold import fold, write_structures
-    from lncfast.analysis.graph import graph_properties, write_graph_properties
+    from lncfast.analysis.features import features, spectrum
+    from lncfast.analysis.fold import fold
+    from lncfast.analysis.graph import graph_properties
     from lncfast.analysis.records import read_records
     from lncfast.cluster.client import on_cluster
-    from lncfast.training.classes.trainer import train_classes
+    from lncfast.commands.classify import write_classes
+    from lncfast.commands.evaluate import evaluate
+    from lncfast.commands.features import write_features, write_graph_properties
+    from lncfast.commands.fold import write_structures
+    from lncfast.commands.train import train, train_classes
     from lncfast.training.coding.lncrnapred.fsc import fsc_scores, fsc_select
     from lncfast.training.coding.lncrnapred.som import som_clusters, som_sample
-    from lncfast.training.coding.trainer import Training, train
+    from lncfast.training.coding.trainer import Training
     from lncfast.training.estimators import CodingClassifier, SequenceFeatures
 
 # `lncfast predict` needs none of these, and some bring NumPy, scikit-learn or Dask.
 _LAZY = {
-    "cluster.client": ("on_cluster",),
-    "analysis.evaluate": ("Evaluation", "evaluate"),
+    "analysis.evaluate": ("Evaluation",),
     "analysis.explain": ("Explanation", "explain"),
-    "analysis.fold": ("fold", "write_structures"),
-    "analysis.graph": ("graph_properties", "write_graph_properties"),
+    "analysis.features": ("features", "spectrum"),
+    "analysis.fold": ("fold",),
+    "analysis.graph": ("graph_properties",),
     "analysis.records": ("read_records",),
-    "analysis.features": ("features", "spectrum", "write_features"),
-    "training.classes.trainer": ("train_classes",),
-    "training.estimators": ("CodingClassifier", "SequenceFeatures"),
-    "training.coding.lncrnapred.som": ("som_clusters", "som_sample"),
+    "cluster.client": ("on_cluster",),
+    "commands.classify": ("write_classes",),
+    "commands.evaluate": ("evaluate",),
+    "commands.features": ("write_features", "write_graph_properties"),
+    "commands.fold": ("write_structures",),
+    "commands.train": ("train", "train_classes"),
     "training.coding.lncrnapred.fsc": ("fsc_scores", "fsc_select"),
-    "training.coding.trainer": ("Training", "train"),
+    "training.coding.lncrnapred.som": ("som_clusters", "som_sample"),
+    "training.coding.trainer": ("Training",),
+    "training.estimators": ("CodingClassifier", "SequenceFeatures"),
 }
 
 __all__ = [

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lncfast import _core
-from lncfast.engine.job import TABLE, Job, Progress, Summary, Work
+from lncfast.engine.job import Job, Work
 from lncfast.engine.model import ModelLike, ShippedName, load_model
-from lncfast.engine.outputs import open_outputs
-from lncfast.engine.sources import Source, StrPath
+from lncfast.engine.sources import Source
 from lncfast.engine.table import Table
 from lncfast.errors import UsageError
 
@@ -42,31 +41,3 @@ def classify(
     `class` is `other` where no class is likely enough; `best_class` is the likeliest all the same.
     """
     return Job(source, Classification(model, strand), threads).table()
-
-
-def write_classes(
-    source: Source,
-    output: StrPath,
-    *,
-    report: StrPath | None = None,
-    model: ModelLike = DEFAULT_MODEL,
-    strand: Literal["forward", "both"] = "forward",
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Summary:
-    """Like `classify`, into a tab-separated file: this is `lncfast classify`.
-
-    `report` gets an HTML page of counts and plots.
-    """
-    model = load_model(model)
-    job = Job(source, Classification(model, strand), threads, progress=progress)
-    inputs = [*job.sources.paths, *model.paths]
-    with open_outputs({TABLE: output, "report": report}, inputs) as outputs:
-        if report is None:
-            return job.write(outputs)
-        from lncfast.reports.runs import ClassReport
-
-        page = ClassReport()
-        summary = job.write(outputs, page.observe)
-        outputs["report"].write(page.to_bytes(job, model, strand, summary))
-        return summary

@@ -10,16 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lncfast.analysis.predict import DEFAULT_MODEL, Prediction, Strand
+from lncfast.analysis.predict import Prediction
 from lncfast.engine.job import Job, Progress
-from lncfast.engine.model import ModelLike, load_model
-from lncfast.engine.notes import Note, warn
-from lncfast.engine.outputs import open_outputs
-from lncfast.engine.sources import Source, Sources, StrPath
+from lncfast.engine.model import load_model
+from lncfast.engine.notes import Note, notes_and_warnings, warn
+from lncfast.engine.sources import Sources
 from lncfast.errors import InputError
 
 SAMPLE_ROWS = 2000
-# From this share of records that are read the other way, the coding set is not of one kind.
+# A coding set is a mixture if more than this share is oriented, and more than it is not.
 _MIXED = 0.1
 _RATES = ("sensitivity", "specificity", "accuracy", "balanced_accuracy")
 
@@ -105,8 +104,7 @@ class Evaluation:
             **{name: getattr(self, name) for name in (*_RATES, "mcc", "auc")},
             "confusion": self.confusion._asdict(),
             "unscored": self.unscored,
-            "notes": [str(note) for note in self.notes if not note.is_warning],
-            "warnings": [str(note) for note in self.notes if note.is_warning],
+            **notes_and_warnings(self.notes),
         }
 
     def __str__(self) -> str:
@@ -132,49 +130,19 @@ class Evaluation:
         return f"<lncfast.Evaluation: balanced accuracy {self.balanced_accuracy:.2%}>"
 
 
-def evaluate(
-    coding: Source | Sources,
-    noncoding: Source | Sources,
-    *,
-    report: StrPath | None = None,
-    model: ModelLike = DEFAULT_MODEL,
-    strand: Strand = "auto",
-    threshold: float | None = None,
-    genetic_code: int | None = None,
-    with_features: bool = False,
-    threads: int | None = None,
-    progress: Progress | None = None,
+def compare(
+    coding: Sources,
+    noncoding: Sources,
+    work: Prediction,
+    threads: int | None,
+    progress: Progress | None,
 ) -> Evaluation:
-    """Calls transcripts of known class, and compares. The keywords are those of `predict`.
-
-    `with_features` keeps the features of the first transcripts of each class. `report` gets a
-    page of figures and plots.
-    """
-    model = load_model(model)
-    if report is not None:
-        # Now, so that a missing library is named before the work.
-        from lncfast.reports.models import evaluation_report
-    sets = {
-        "coding": Sources.of(coding, shows_ids=False),
-        "non-coding": Sources.of(noncoding, shows_ids=False),
-    }
-    work = Prediction(model, strand, threshold, genetic_code, with_features or report is not None)
-    inputs = [*(path for sources in sets.values() for path in sources.paths), *model.paths]
-    with open_outputs({"report": report}, inputs) as outputs:
-        evaluation = _compare(sets, work, threads, progress)
-        if report is not None:
-            outputs["report"].write(evaluation_report(evaluation, model))
-    return evaluation
-
-
-def _compare(
-    sets: dict[str, Sources], work: Prediction, threads: int | None, progress: Progress | None
-) -> Evaluation:
+    """Calls both sets, reading the non-coding one on the strands that the coding one needs."""
     model = load_model(work.model)
     probabilities, samples, names, unscored = [], [], [], 0
     notes: list[Note] = []
-    for kind, source in sets.items():
-        job = Job(source, work, threads, progress=progress, is_part=True)
+    for kind, source in (("coding", coding), ("non-coding", noncoding)):
+        job = Job(source, work, threads, progress=progress, is_subjob=True)
         parts: list[NDArray[np.float32]] = []
         rows: list[NDArray[np.float32]] = []
         for table in job.tables():
@@ -190,7 +158,7 @@ def _compare(
         if work.strand == "auto":
             # Reading each class in its own way would give the model a hint of the label.
             share = job.counts["both_strands"] / job.counts["records"]
-            notes.append(_reading_of_the_other_set(share))
+            notes.append(_note_on_noncoding_strands(share))
             work = replace(work, strand="both" if share > 0.5 else "forward")
         probabilities.append(np.concatenate(parts))
         samples.append(rows)
@@ -198,7 +166,7 @@ def _compare(
     found = Evaluation(
         labels_of(*probabilities),
         np.concatenate(probabilities),
-        model.header["threshold"] if work.threshold is None else work.threshold,
+        work.cutoff,
         model.name,
         unscored,
         sample if work.with_features else None,
@@ -212,7 +180,7 @@ def _compare(
     return found
 
 
-def _reading_of_the_other_set(share_on_both: float) -> Note:
+def _note_on_noncoding_strands(share_on_both: float) -> Note:
     name = "the non-coding set"
     strand, how = ("both", "on both strands") if share_on_both > 0.5 else ("forward", "forward")
     if _MIXED < share_on_both < 1 - _MIXED:

@@ -42,7 +42,7 @@ class Explanation:
         self.sequence = sequence
         self.model = load_model(work.model)
         self._genetic_code = work.code
-        job = Job({"sequence": sequence}, work, 1, is_part=True)
+        job = Job({"sequence": sequence}, work, 1, is_subjob=True)
         table = job.table()
         self._features = table.matrix[0]
         names = table.columns[1 : -len(self._features)]

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from lncfast import _core
-from lncfast.analysis.features import write_matrix
 from lncfast.analysis.fold import DEFAULT_MODEL
 from lncfast.engine.containers import described, require_ids, unpack
-from lncfast.engine.job import Job, Progress, Summary, Work
+from lncfast.engine.job import Job, Progress, Work
 from lncfast.engine.model import load_model
 from lncfast.engine.sources import STANDARD_STREAM, Source, Sources, StrPath, require_files
 from lncfast.engine.table import Table
@@ -68,12 +67,13 @@ def _is_path(item: object) -> bool:
     return bool(_NO_DOT_BRACKET.search(item)) and ("(" not in item or os.access(item, os.F_OK))
 
 
-def _job(
+def graph_job(
     source: Source | None,
     structures: Structures | None,
     threads: int | None,
     progress: Progress | None = None,
 ) -> Job:
+    """The job for whichever of `source` and `structures` is given."""
     if source is not None and structures is None:
         return Job(source, GraphProperties(), threads, progress=progress)
     if source is None and structures is not None:
@@ -93,16 +93,4 @@ def graph_properties(
     The sequences of `source` are folded first. In their place, `structures` takes a dot-bracket,
     a list or dict of them, or files: Vienna, or tables with a `structure` column.
     """
-    return _job(source, structures, threads).table()
-
-
-def write_graph_properties(
-    source: Source | None,
-    output: StrPath,
-    *,
-    structures: Structures | None = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Summary:
-    """Like `graph_properties`, into a table or `.npz` file: this is `lncfast features --graph`."""
-    return write_matrix(_job(source, structures, threads, progress), output)
+    return graph_job(source, structures, threads).table()

@@ -10,14 +10,12 @@ from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from lncfast import _core
 from lncfast.analysis.classify import DEFAULT_MODEL as DEFAULT_CLASS_MODEL
-from lncfast.commands.multiqc import summary_json
 from lncfast.engine.annotation import Annotation
-from lncfast.engine.job import TABLE, Job, Progress, Sink, Summary, Work
-from lncfast.engine.model import ModelLike, ShippedName, load_model
-from lncfast.engine.outputs import open_outputs
+from lncfast.engine.job import Job, Progress, Work
+from lncfast.engine.model import Model, ModelLike, ShippedName, load_model
 from lncfast.engine.sources import Source, Sources, StrPath
 from lncfast.engine.table import Table
-from lncfast.errors import InputError, UsageError
+from lncfast.errors import UsageError
 
 DEFAULT_MODEL = ShippedName("universal")
 MIN_LENGTH = 200
@@ -70,7 +68,7 @@ class Prediction(Work):
     min_length: int = MIN_LENGTH
     min_exons: int = 1
     streams: tuple[str, ...] = ()
-    """The files to fill beside the table, by the names of their keywords."""
+    """What the core is to write beside the table, such as `lncrna`."""
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
@@ -94,28 +92,32 @@ class Prediction(Work):
             self.class_model = load_model(self.class_model or DEFAULT_CLASS_MODEL)
 
     @property
-    def classifier(self) -> _core.ClassModel | None:
-        """The core's model that names classes, if any."""
-        if self.class_model is None:
-            return None
-        return load_model(self.class_model).evaluator(_core.ClassModel)
-
-    @property
     def code(self) -> int:
         """The genetic code that was asked for, or else the model's."""
         asked = self.genetic_code
         return load_model(self.model).genetic_code if asked is None else asked
 
+    @property
+    def cutoff(self) -> float:
+        """The threshold that was asked for, or else the model's."""
+        asked = self.threshold
+        return load_model(self.model).header["threshold"] if asked is None else float(asked)
+
+    @property
+    def models(self) -> list[Model]:
+        """The coding model, and then the class model if there is one."""
+        return [load_model(model) for model in (self.model, self.class_model) if model]
+
     def task(self) -> _core.Task:
-        model = load_model(self.model)
+        coding, *classes = self.models
         return _core.predict_task(
-            model.evaluator(_core.CodingModel),
+            coding.evaluator(_core.CodingModel),
             strand=self.strand,
-            threshold=model.header["threshold"] if self.threshold is None else self.threshold,
+            threshold=self.cutoff,
             genetic_code=self.code,
             has_annotation=self.genome is not None,
             has_reference=self.reference is not None,
-            classifier=self.classifier,
+            classifier=classes[0].evaluator(_core.ClassModel) if classes else None,
             min_length=self.min_length,
             min_exons=self.min_exons,
             format=self.format,
@@ -138,7 +140,7 @@ class Prediction(Work):
         )
 
     def header(self, columns: list[str]) -> list[str]:
-        # R takes the column that has no name for the rows' names.
+        # Where a header is one field short, R reads the first column as the names of the rows.
         return columns[1:] if self.format == "cpat" else columns
 
     def sources(self, source: Source | Sources) -> Source | Sources:
@@ -148,26 +150,6 @@ class Prediction(Work):
         return Annotation(
             source, self.genome, self.reference, any_splice_sites=self.any_splice_sites
         )
-
-
-class _UniqueIds:
-    """Takes ids, one a line, and refuses the first that R could not use as a row's name."""
-
-    gzipped = False
-
-    def __init__(self) -> None:
-        self._seen = {b""}
-
-    def write(self, content: bytes) -> None:
-        for name in content.splitlines():
-            if name in self._seen:
-                raise InputError(
-                    f"the id {name.decode(errors='replace')!r} is empty or repeated, and CPAT's "
-                    "table needs unique ids; rename the record, or choose another format"
-                )
-            self._seen.add(name)
-
-    write_packed = write
 
 
 def predict(
@@ -192,53 +174,3 @@ def iter_predict(
     """Like `predict`, in batches: memory does not grow with the source."""
     work = Prediction(**options)
     return Job(work.sources(source), work, threads, progress=progress).tables()
-
-
-def write_predictions(
-    source: Source,
-    output: StrPath | None = None,
-    *,
-    lncrna: StrPath | None = None,
-    mrna: StrPath | None = None,
-    cds: StrPath | None = None,
-    proteins: StrPath | None = None,
-    gtf: StrPath | None = None,
-    summary: StrPath | None = None,
-    report: StrPath | None = None,
-    min_length: int = MIN_LENGTH,
-    min_exons: int = 1,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    **options: Unpack[PredictOptions],
-) -> Summary:
-    """Like `predict`, into files: this is `lncfast predict`.
-
-    `output` gets the table. `lncrna` gets the non-coding records of `min_length` or more, `mrna`
-    the coding ones, `cds` their ORFs and `proteins` the translations, all as FASTA. With an
-    annotation, a lncRNA also needs `min_exons` and a gene with no coding isoform, and `gtf` gets
-    the transcripts with their calls. `summary` gets the counts and settings, as JSON for MultiQC.
-    `report` gets an HTML page of counts and plots.
-    """
-    files = {"lncrna": lncrna, "mrna": mrna, "cds": cds, "proteins": proteins, "gtf": gtf}
-    checks: dict[str, Sink] = {"ids": _UniqueIds()} if options.get("format") == "cpat" else {}
-    if report is not None:
-        from lncfast.reports.runs import PredictionReport
-
-        checks["measures"] = page = PredictionReport()
-    streams = (*(name for name, path in files.items() if path is not None), *checks)
-    work = Prediction(min_length=min_length, min_exons=min_exons, streams=streams, **options)
-    job = Job(work.sources(source), work, threads, progress=progress)
-    model = load_model(work.model)
-    class_model = load_model(work.class_model) if work.class_model else None
-    inputs = [*job.sources.paths, *model.paths, *(class_model.paths if class_model else [])]
-    paths = {TABLE: output, **files, "summary": summary, "report": report}
-    with open_outputs(paths, inputs) as outputs:
-        done = job.write({**outputs, **checks})
-        if summary is not None:
-            read = job.sources.paths[: None if work.genome is None else 1]
-            settings = {k: v for k, v in vars(work).items() if k not in ("model", "streams")}
-            settings["class_model"] = class_model and class_model.name
-            outputs["summary"].write(summary_json(summary, read, model, settings, done))
-        if report is not None:
-            outputs["report"].write(page.to_bytes(job, work, done))
-        return done

@@ -5,11 +5,11 @@ from __future__ import annotations
 from lncfast import _core
 from lncfast.engine.annotation import Annotation
 from lncfast.engine.job import Job, Work
-from lncfast.engine.sources import SequenceRecord, Source, StrPath
+from lncfast.engine.sources import SequenceRecord, Source, Sources, StrPath
 from lncfast.engine.table import Table
 
 
-class Reading(Work):
+class Records(Work):
     """The work of `read_records`."""
 
     def task(self) -> _core.Task:
@@ -17,7 +17,7 @@ class Reading(Work):
 
 
 def read_records(
-    source: Source,
+    source: Source | Sources,
     *,
     genome: StrPath | None = None,
     any_splice_sites: bool = False,
@@ -29,10 +29,8 @@ def read_records(
     `any_splice_sites` accepts a genome in which hardly any intron has canonical ends.
     """
     if genome is not None:
-        return Job(
-            Annotation(source, genome, any_splice_sites=any_splice_sites), Reading(), threads
-        ).table()
-    return Job(source, Reading(), threads).table()
+        source = Annotation(source, genome, any_splice_sites=any_splice_sites)
+    return Job(source, Records(), threads).table()
 
 
 def one_sequence(sequence: str | bytes | SequenceRecord) -> str:

@@ -22,14 +22,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(given: Namespace) -> None:
-    with options.cluster(given), console.progress_bar(given) as progress:
-        summary = lncfast.write_classes(
-            options.paths(given.inputs),
-            given.output,
-            model=given.model,
-            strand=given.strand,
-            report=given.report,
-            threads=given.threads,
-            progress=progress,
-        )
+    summary = options.call(lncfast.write_classes, given)
     console.summarise(given, summary, f": {summary.counts['named']:,} named")

@@ -6,12 +6,13 @@ import sys
 import time
 import warnings
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from lncfast import LncfastWarning, Summary
 from lncfast.engine.job import Progress
+from lncfast.engine.notes import Note, notes_and_warnings
 
 _SECONDS_BEFORE_A_BAR = 0.5
 
@@ -31,11 +32,15 @@ def one_line_warnings() -> Iterator[None]:
         yield
 
 
+def say_notes(options: Namespace, notes: Sequence[Note]) -> None:
+    """Prints what was decided. Warnings were printed when they were raised."""
+    for note in notes_and_warnings(notes)["notes"]:
+        say(options, note)
+
+
 def summarise(options: Namespace, summary: Summary, details: str = "") -> None:
-    """Prints what was decided, then the one-line summary."""
-    for note in summary.notes:
-        if not note.is_warning:
-            say(options, str(note))
+    """Prints the notes, then the one-line summary."""
+    say_notes(options, summary.notes)
     records = summary.counts["records"]
     if records:
         noun = "record" if records == 1 else "records"

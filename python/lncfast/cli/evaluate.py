@@ -17,19 +17,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(given: Namespace) -> None:
-    with console.progress_bar(given) as progress:
-        evaluation = lncfast.evaluate(
-            options.paths(given.coding),
-            options.paths(given.noncoding),
-            model=given.model,
-            strand=given.strand,
-            threshold=given.threshold,
-            genetic_code=given.genetic_code,
-            report=given.report,
-            threads=given.threads,
-            progress=progress,
-        )
-    for note in evaluation.notes:
-        if not note.is_warning:
-            console.say(given, str(note))
+    evaluation = options.call(lncfast.evaluate, given, "json")
+    console.say_notes(given, evaluation.notes)
     print(json.dumps(evaluation.to_dict(), indent=2) if given.json else evaluation)

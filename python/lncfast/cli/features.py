@@ -34,30 +34,13 @@ def run(given: Namespace) -> None:
     if given.structures and not given.graph:
         raise lncfast.UsageError("--structures needs --graph")
     if given.graph:
-        _run_graph(given)
-        return
-    with console.progress_bar(given) as progress:
-        summary = lncfast.write_features(
-            options.paths(given.inputs),
-            given.output,
-            kmer=given.kmer,
-            genetic_code=given.genetic_code,
-            threads=given.threads,
-            progress=progress,
+        source = given.source
+        given.source, given.structures = (None, source) if given.structures else (source, None)
+        summary = options.call(
+            lncfast.write_graph_properties, given, "graph", "kmer", "genetic_code"
         )
-    console.summarise(given, summary)
-
-
-def _run_graph(given: Namespace) -> None:
-    paths = options.paths(given.inputs)
-    with console.progress_bar(given) as progress:
-        summary = lncfast.write_graph_properties(
-            None if given.structures else paths,
-            given.output,
-            structures=paths if given.structures else None,
-            threads=given.threads,
-            progress=progress,
-        )
+    else:
+        summary = options.call(lncfast.write_features, given, "graph", "structures")
     too_long = summary.counts["too_long"]
     details = f": {too_long:,} over {MAX_LENGTH:,} nt, so NA" if too_long else ""
     console.summarise(given, summary, details)

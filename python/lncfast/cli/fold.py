@@ -21,13 +21,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(given: Namespace) -> None:
-    with options.cluster(given), console.progress_bar(given) as progress:
-        summary = lncfast.write_structures(
-            options.paths(given.inputs),
-            given.output,
-            format=given.format,
-            model=given.model,
-            threads=given.threads,
-            progress=progress,
-        )
-    console.summarise(given, summary)
+    console.summarise(given, options.call(lncfast.write_structures, given))

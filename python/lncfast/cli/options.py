@@ -1,17 +1,23 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace, _ActionsContainer
-from collections.abc import Iterable
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import Any, TypeVar, get_args
 
 import lncfast
-from lncfast.analysis.predict import DEFAULT_MODEL
+from lncfast.analysis.predict import DEFAULT_MODEL, Strand
+from lncfast.cli import console
+
+_Result = TypeVar("_Result")
 
 
 def add_inputs_and_output(parser: ArgumentParser, output: str = "the table") -> None:
+    # As a `Path`, an input is a file even if its name reads as a sequence.
     parser.add_argument(
-        "inputs",
+        "source",
+        type=Path,
         nargs="+",
         metavar="INPUT",
         help="FASTA or FASTQ, plain or gzip, bzip2, xz or zstd; - for standard input",
@@ -29,6 +35,7 @@ def add_labelled_sets(parser: ArgumentParser, *, required: bool) -> None:
     for name, content in (("coding", "mRNAs"), ("noncoding", "non-coding transcripts")):
         parser.add_argument(
             f"--{name}",
+            type=Path,
             nargs="+",
             action="extend",
             required=required,
@@ -41,7 +48,7 @@ def add_calling(parser: ArgumentParser) -> None:
     add_model(parser, DEFAULT_MODEL)
     parser.add_argument(
         "--strand",
-        choices=["auto", "forward", "both"],
+        choices=get_args(Strand),
         default="auto",
         help="the strands to read; auto follows what each input shows (default: auto)",
     )
@@ -106,16 +113,23 @@ def add_scheduler(parser: ArgumentParser) -> None:
     )
 
 
-def cluster(given: Namespace) -> AbstractContextManager[None]:
-    if given.scheduler is None:
+def keywords(given: Namespace, *own: str) -> dict[str, Any]:
+    """The options as the library's keywords of the same names, less the command's `own`."""
+    left_out = {"run", "quiet", "scheduler", *own}
+    return {name: value for name, value in vars(given).items() if name not in left_out}
+
+
+def call(function: Callable[..., _Result], given: Namespace, *own: str) -> _Result:
+    """Calls the library with those keywords, under a progress bar and on any cluster."""
+    with _cluster(getattr(given, "scheduler", None)), console.progress_bar(given) as progress:
+        return function(**keywords(given, *own), progress=progress)
+
+
+def _cluster(scheduler: str | None) -> AbstractContextManager[None]:
+    if scheduler is None:
         return nullcontext()
     import logging
 
     # Dask logs a traceback for each failure that we report in one line.
     logging.disable()
-    return lncfast.on_cluster(given.scheduler)
-
-
-def paths(names: Iterable[str]) -> list[Path]:
-    """On the command line an input is always a file, even one whose name reads as a sequence."""
-    return [Path(name) for name in names]
+    return lncfast.on_cluster(scheduler)

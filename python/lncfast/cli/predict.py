@@ -1,17 +1,16 @@
 """`lncfast predict`."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
+from typing import get_args
 
 import lncfast
-from lncfast.analysis.predict import MIN_LENGTH
+from lncfast import _core
+from lncfast.analysis.predict import MIN_LENGTH, Format
 from lncfast.cli import console, options
+from lncfast.commands.predict import RECORD_FILES, write_predictions
 
 _FILES = {
-    "lncrna": "FASTA of the long non-coding transcripts",
-    "mrna": "FASTA of the coding transcripts",
-    "cds": "FASTA of their coding sequences",
-    "proteins": "FASTA of their proteins",
-    "gtf": "the annotation's transcripts with their calls, and the CDS of coding ones",
+    **RECORD_FILES,
     "summary": "counts and settings as JSON; MultiQC shows a file named *_mqc.json",
     "report": "an HTML page of counts and plots",
 }
@@ -34,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--format",
-        choices=["lncfast", "cpc2", "cpat"],
+        choices=get_args(Format),
         default="lncfast",
         help="the table's columns; IsoformSwitchAnalyzeR imports cpc2 and cpat (default: lncfast)",
     )
@@ -87,37 +86,16 @@ def _add_files(parser: ArgumentParser) -> None:
     )
     # `train` and `evaluate` read the file of this option, so users try it here too.
     parser.add_argument("--coding", nargs="*", action=_NoCoding, help=SUPPRESS)
-    # The table yields standard output to any other file that asks for it.
+    # The table goes to standard output only if no other file is given as -.
     parser.set_defaults(output=None)
 
 
 def run(given: Namespace) -> None:
-    files = {name: getattr(given, name) for name in _FILES}
-    if given.output is None and "-" not in files.values():
+    if given.output is None and all(getattr(given, name) != "-" for name in _FILES):
         given.output = "-"
-    with options.cluster(given), console.progress_bar(given) as progress:
-        summary = lncfast.write_predictions(
-            options.paths(given.inputs),
-            given.output,
-            model=given.model,
-            strand=given.strand,
-            threshold=given.threshold,
-            genetic_code=given.genetic_code,
-            with_features=given.with_features,
-            threads=given.threads,
-            progress=progress,
-            genome=given.genome,
-            any_splice_sites=given.any_splice_sites,
-            reference=given.reference,
-            format=given.format,
-            classify=given.classify,
-            class_model=given.class_model,
-            min_length=given.min_length,
-            min_exons=given.min_exons,
-            **files,
-        )
+    summary = options.call(write_predictions, given, "coding")
     counts = summary.counts
-    details = ": " + ", ".join(f"{counts[n]:,} {n}" for n in ("coding", "noncoding", "unscored"))
+    details = ": " + ", ".join(f"{counts[n]:,} {n}" for n in _core.LABELS)
     if given.format != "lncfast" and counts["unscored"]:
         details += f", which the {given.format} table leaves out"
     if "named" in counts:

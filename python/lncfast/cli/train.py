@@ -2,16 +2,18 @@
 
 import time
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 import lncfast
 from lncfast.cli import console, options
-from lncfast.methods import DEFAULT_METHOD, METHODS, RNACON_VARIANTS
+from lncfast.training.coding.methods import DEFAULT_METHOD, METHODS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_labelled_sets(parser, required=False)
     parser.add_argument(
         "--classes",
+        type=Path,
         nargs="+",
         action="extend",
         metavar="FILE",
@@ -22,11 +24,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", required=True, metavar="FILE", help="where to write the model"
     )
     parser.add_argument(
-        "--method", choices=METHODS, default=DEFAULT_METHOD, help="(default: %(default)s)"
+        "--method", choices=list(METHODS), default=DEFAULT_METHOD, help="(default: %(default)s)"
     )
     parser.add_argument(
         "--variant",
-        choices=RNACON_VARIANTS,
+        choices=[variant for method in METHODS.values() for variant in method.variants],
         help="rnacon's features: k-mers of one length, the paper's 14 selected 3-mers, or an SVM "
         "on the scores of k1 to k5 (default: k3)",
     )
@@ -35,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--annotation",
+        type=Path,
         metavar="FILE",
         help="GTF or GFF3 whose biotypes give both sets, in place of --coding; needs --genome",
     )
@@ -60,7 +63,7 @@ def run(given: Namespace) -> None:
         if given.coding or given.noncoding or given.variant or given.method != DEFAULT_METHOD:
             raise lncfast.UsageError("--classes takes no --coding, --noncoding or method; drop it")
         model = lncfast.train_classes(
-            options.paths(given.classes),
+            given.classes,
             output=given.output,
             report=given.report,
             seed=given.seed,
@@ -70,20 +73,7 @@ def run(given: Namespace) -> None:
         step(f"wrote {given.output}")
         print(model.card, end="")
         return
-    training = lncfast.train(
-        options.paths(given.coding),
-        options.paths(given.noncoding) if given.noncoding else None,
-        genome=given.genome,
-        any_splice_sites=given.any_splice_sites,
-        output=given.output,
-        method=given.method,
-        variant=given.variant,
-        genetic_code=given.genetic_code,
-        seed=given.seed,
-        report=given.report,
-        threads=given.threads,
-        step=step,
-    )
+    training = lncfast.train(**options.keywords(given, "classes", "annotation"), step=step)
     step(f"wrote {given.output}")
     for note in training.notes:
         console.say(given, note)

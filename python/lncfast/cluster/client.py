@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from lncfast import _core
 from lncfast.cluster import worker
 from lncfast.cluster.shares import Share, shares_of
-from lncfast.engine.job import ELSEWHERE, Job
+from lncfast.engine.job import CLUSTER_PIECES, Job
 from lncfast.engine.notes import Note
 from lncfast.engine.optional_libraries import require_extra
 from lncfast.errors import ClusterError, LncfastError, UsageError
@@ -44,7 +44,7 @@ def on_cluster(scheduler: str | Client, *, piece_bytes: int | None = None) -> It
         raise UsageError(f"piece_bytes must be 1 or more, not {piece_bytes}")
     with ExitStack() as cleanup:
         cluster = _Cluster(scheduler, piece_bytes, cleanup)
-        cleanup.callback(ELSEWHERE.reset, ELSEWHERE.set(cluster.pieces))
+        cleanup.callback(CLUSTER_PIECES.reset, CLUSTER_PIECES.set(cluster.pieces))
         yield
 
 

@@ -65,14 +65,14 @@ def _unpickled(content: bytes) -> Work:
 
 def vote(order: Order, share: Share) -> bytes:
     """What each of the share's records says about its orientation."""
-    job = Job(share, order.load(), order.threads, is_part=True)
+    job = Job(share, order.load(), order.threads, is_subjob=True)
     job.task = job.task.voting() or job.task
     return b"".join(votes for piece in job.pieces(as_columns=False) for _, votes in piece.streams)
 
 
 def compute(order: Order, share: Share, strands: StrandRuns | None) -> list[bytes]:
     """The share's blocks, pickled: Dask can weigh bytes, and spill them to disk."""
-    job = Job(share, order.load(), order.threads, is_part=True)
+    job = Job(share, order.load(), order.threads, is_subjob=True)
     if strands is not None:
         job.task = job.task.with_known_strands(strands)
     if share.input_name is not None:

@@ -5,55 +5,48 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from lncfast._core import __version__
+from lncfast._core import LABELS, __version__
+from lncfast.analysis.predict import Prediction
 from lncfast.engine.job import Summary
-from lncfast.engine.model import Model
-from lncfast.engine.sources import StrPath
+from lncfast.engine.notes import notes_and_warnings
+from lncfast.engine.sources import Sources, StrPath
 
 _NOT_OF_A_SAMPLE = (
     r"(^|[._-])(lncfast|summary|mqc)(?=[._-]|$)"
     r"|(\.(json|fa|fasta|fna|fq|fastq|gtf|gff3?|bed|bed12|b?gz|bz2|xz|zst))+$"
 )
-_LABELS = ("coding", "noncoding", "unscored")
+_NO_SETTINGS = ("model", "streams")
 
 
-def summary_json(
-    path: StrPath,
-    inputs: Sequence[StrPath],
-    model: Model,
-    settings: Mapping[str, Any],
-    summary: Summary,
-) -> bytes:
+def summary_json(path: StrPath, sources: Sources, work: Prediction, summary: Summary) -> bytes:
     """The same bytes for the same run: there is no time in it."""
-    counts = {"records": 0, "bases": 0, **dict.fromkeys(_LABELS, 0), "lncrna": 0, **summary.counts}
-    threshold = settings["threshold"]
+    counts = {**dict.fromkeys(("records", "bases", *LABELS, "lncrna"), 0), **summary.counts}
+    model, *classes = work.models
+    # An annotation's genome and reference are listed among the settings.
+    inputs = sources.paths if work.genome is None else sources.paths[:1]
+    settings = {name: value for name, value in vars(work).items() if name not in _NO_SETTINGS}
+    settings |= {"threshold": work.cutoff, "class_model": classes[0].name if classes else None}
     bars = {
         "Coding": counts["coding"],
         "lncRNA": counts["lncrna"],
         "Other non-coding": counts["noncoding"] - counts["lncrna"],
         "Unscored": counts["unscored"],
     }
-    warnings = [str(note) for note in summary.notes if note.is_warning]
+    notes = notes_and_warnings(summary.notes)
+    warnings = [f"Warning: {_as_text(warning)}." for warning in notes["warnings"]]
     content = {
         "version": __version__,
         "model": {"name": model.name, "method": model.method},
         "inputs": [os.fspath(file) for file in inputs],
-        "settings": {
-            **settings,
-            "threshold": model.header["threshold"] if threshold is None else float(threshold),
-        },
-        "notes": [str(note) for note in summary.notes if not note.is_warning],
-        "warnings": warnings,
+        "settings": settings,
+        **notes,
         "counts": counts,
         "id": "lncfast",
         "section_name": "lncfast",
-        "description": " ".join(
-            ["Transcripts by coding potential.", *(f"Warning: {_as_text(w)}." for w in warnings)]
-        ),
+        "description": " ".join(["Transcripts by coding potential.", *warnings]),
         "plot_type": "bargraph",
         "pconfig": {"id": "lncfast_calls", "title": "lncfast: calls", "ylab": "Transcripts"},
         "data": {_sample_name([path, *inputs[:1]]): bars},
@@ -62,7 +55,10 @@ def summary_json(
 
 
 def _sample_name(paths: Sequence[StrPath]) -> str:
-    """The first name that says something. MultiQC keeps only one sample of each name."""
+    """The first file name that is more than `summary.json` or the like.
+
+    MultiQC keeps only one sample of each name.
+    """
     names = (re.sub(_NOT_OF_A_SAMPLE, "", Path(path).name).strip("._-") for path in paths)
     return next(filter(None, names), "transcripts")
 

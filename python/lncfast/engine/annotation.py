@@ -18,12 +18,14 @@ class Annotation(Sources):
 
     def __init__(
         self,
-        source: Source,
+        source: Source | Sources,
         genome: StrPath,
         reference: StrPath | None = None,
         *,
         any_splice_sites: bool = False,
     ) -> None:
+        if isinstance(source, Sources):
+            source = source.paths
         super().__init__(Path(source) if isinstance(source, str) else source)
         self.any_splice_sites = any_splice_sites
         if len(self.paths) != 1:

@@ -6,14 +6,17 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from itertools import chain, islice
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from lncfast import _core
 from lncfast.engine.annotation import Annotation
+from lncfast.engine.model import Model
 from lncfast.engine.notes import Note, warn
-from lncfast.engine.sources import Source, Sources
+from lncfast.engine.outputs import Output, open_outputs
+from lncfast.engine.sources import Source, Sources, StrPath
 from lncfast.engine.table import Table
 from lncfast.errors import UsageError
 
@@ -22,8 +25,10 @@ MOST_THREADS = 1024
 _ESCAPES = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
 Progress: TypeAlias = Callable[[int, int | None], object]
 """Told the bytes read so far, and the bytes in all where that is known."""
-ELSEWHERE: ContextVar[Callable[..., Iterator[Any]] | None] = ContextVar("elsewhere", default=None)
-"""What stands in for `Job.pieces` inside `on_cluster`."""
+CLUSTER_PIECES: ContextVar[Callable[..., Iterator[Any]] | None] = ContextVar("pieces", default=None)
+"""Set inside `on_cluster` to the function that computes a job's pieces there."""
+StreamReaders: TypeAlias = Mapping[str, Callable[[bytes], object]]
+"""For streams of the core that go to no file: by name, what is called with each part."""
 
 
 class Work:
@@ -47,15 +52,6 @@ class Work:
         return columns
 
 
-class Sink(Protocol):
-    """What takes a stream: an `Output`, or a check."""
-
-    gzipped: bool
-
-    def write(self, content: bytes) -> None: ...
-    def write_packed(self, content: bytes) -> None: ...
-
-
 class Summary(NamedTuple):
     """What a run that wrote files did."""
 
@@ -75,14 +71,14 @@ class Job:
         *,
         progress: Progress | None = None,
         chunk_bytes: int | None = None,
-        is_part: bool = False,
+        is_subjob: bool = False,
     ) -> None:
         if threads is not None and not 1 <= threads <= MOST_THREADS:
             raise UsageError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
         self.sources = Sources.of(source)
         self.work = work
         self.task = work.task()
-        names_inputs = work.has_own_columns and not is_part
+        names_inputs = work.has_own_columns and not is_subjob
         self.input_names = _input_names(self.sources) if names_inputs else []
         """The values of the table's last column, which it has only with several inputs."""
         if self.input_names:
@@ -90,7 +86,7 @@ class Job:
         self.threads = threads
         self.progress = progress
         self.chunk_bytes = chunk_bytes
-        self.is_part = is_part
+        self.is_subjob = is_subjob
         """Whether it serves a larger job, which names the inputs and gives the warnings."""
         self.counts = Counter[str]()
         self.notes: list[Note] = []
@@ -102,19 +98,19 @@ class Job:
             self.notes.pop()
         self.notes.append(note)
         self._last_note_is_provisional = is_provisional
-        if note.is_warning and not self.is_part:
+        if note.is_warning and not self.is_subjob:
             warn(note)
 
     def pieces(
         self, *, as_text: bool = False, as_columns: bool = True, gzipped: Sequence[str] = ()
     ) -> Iterator[_core.Piece]:
         """The results in input order. Decisions are added to `notes` as they are made."""
-        compute = ELSEWHERE.get() or Job._local_pieces
+        compute = CLUSTER_PIECES.get() or Job._local_pieces
         for piece in compute(self, as_text, as_columns, gzipped):
             for name, count in piece.counts:
                 self.counts[name] += count
             yield piece
-        if not self.is_part and (warning := self.work.warning(self.counts)):
+        if not self.is_subjob and (warning := self.work.warning(self.counts)):
             inputs = dict.fromkeys(note.input for note in self.notes)
             place = next(iter(inputs)) if len(inputs) == 1 else "the input"
             self.add_note(Note.warning(place, warning))
@@ -146,10 +142,19 @@ class Job:
         """The rows in batches, in memory that does not grow with the source."""
         return (Table(self.task, [piece], self.notes) for piece in self.pieces() if piece.rows)
 
+    def open_outputs(
+        self, paths: Mapping[str, StrPath | None], *models: Model
+    ) -> AbstractContextManager[dict[str, Output]]:
+        """Opens the files to write, none of which may be an input or the file of a model."""
+        return open_outputs(paths, chain(self.sources.paths, *(model.paths for model in models)))
+
     def write(
-        self, outputs: Mapping[str, Sink], observe: Callable[[Table], object] | None = None
+        self,
+        outputs: Mapping[str, Output],
+        readers: StreamReaders | None = None,
+        observe: Callable[[Table], object] | None = None,
     ) -> Summary:
-        """Writes each stream to the output of its name, and shows `observe` each batch."""
+        """Gives each stream to the output or reader of its name, and `observe` each batch."""
         started = time.perf_counter()
         gzipped = [name for name, output in outputs.items() if output.gzipped]
         pieces = self.pieces(as_text=TABLE in outputs, as_columns=bool(observe), gzipped=gzipped)
@@ -161,6 +166,8 @@ class Job:
             for name, content in piece.streams:
                 if name in outputs:
                     outputs[name].write_packed(content)
+                elif readers and name in readers:
+                    readers[name](content)
             if observe and piece.rows:
                 observe(Table(self.task, [piece], self.notes))
             piece = next(pieces, None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import warnings
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +34,16 @@ class Note(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.input}: {self.message}"
+
+
+def notes_and_warnings(
+    notes: Sequence[Note], text: Callable[[Note], str] = str
+) -> dict[str, list[str]]:
+    """The `text` of each note under `notes` or `warnings`, as all our JSON has them."""
+    return {
+        "notes": [text(note) for note in notes if not note.is_warning],
+        "warnings": [text(note) for note in notes if note.is_warning],
+    }
 
 
 def warn(message: object) -> None:

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lncfast import plots
 from lncfast.analysis.attribution import describe_feature, shuffling_importance
 from lncfast.analysis.evaluate import Evaluation, FeatureSample
 from lncfast.engine.model import Model
 from lncfast.reports.page import Page
-from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna
+from lncfast.training.classes.labelled_rnas import OTHER
+from lncfast.training.classes.trainer import ClassTraining
 from lncfast.training.coding.lncrnapred.fsc import fsc_scores
-
-if TYPE_CHECKING:
-    from lncfast.training.coding.trainer import Training
+from lncfast.training.coding.methods import METHODS
+from lncfast.training.coding.trainer import Training
 
 _BOXES = 6
 
@@ -31,7 +29,7 @@ def evaluation_report(evaluation: Evaluation, model: Model) -> bytes:
     _add_accuracy(page, evaluation)
     if sample := evaluation.features:
         scores = fsc_scores(sample.rows, sample.is_coding).tolist()
-        _add_features(page, model, sample, dict(zip(sample.names, scores, strict=True)), {})
+        _add_features(page, model, sample, dict(zip(sample.names, scores, strict=True)))
     return page.to_bytes()
 
 
@@ -46,8 +44,10 @@ def training_report(training: Training) -> bytes:
         page.text(f"{note[0].upper()}{note[1:]}.")
     _add_accuracy(page, training.evaluation)
     if sample := training.evaluation.features:
-        out_of_bag = training.importance if model.method == "lncrnapred" else {}
-        _add_features(page, model, sample, training.fsc, out_of_bag)
+        axis = METHODS[model.method].importance_axis
+        _add_features(
+            page, model, sample, training.fsc, training.importance if axis else None, axis
+        )
     if training.som_counts:
         page.heading("Sampling")
     for label, counts in training.som_counts.items():
@@ -56,18 +56,16 @@ def training_report(training: Training) -> bytes:
     return page.to_bytes()
 
 
-def class_training_report(
-    name: str, model: Model, rnas: Sequence[LabelledRna], held_out: NDArray[np.float32]
-) -> bytes:
-    """The page for a model of classes. `held_out` has a column for each class, then `other`."""
+def class_training_report(training: ClassTraining) -> bytes:
+    """The page for a model of classes."""
+    model, rnas = training.model, training.rnas
     classes = [*model.header["classes"], OTHER]
-    truth, named = np.array([classes.index(rna.label) for rna in rnas]), held_out[:, :-1]
-    is_sure = named.max(axis=1) >= model.header["threshold"]
+    truth = np.array([classes.index(rna.label) for rna in rnas])
     counts = np.zeros((len(classes), len(classes)), int)
-    np.add.at(counts, (truth, np.where(is_sure, named.argmax(axis=1), -1)), 1)
+    np.add.at(counts, (truth, np.where(training.is_named, training.likeliest, -1)), 1)
     right = counts.diagonal() / counts.sum(axis=1)
     given = Counter(rna.label for rna in rnas if not rna.is_decoy)
-    page = Page(f"Training of {name}")
+    page = Page(f"Training of {model.name}")
     page.text("Figures come from cross-validation. Shuffled copies of the RNAs count as other.")
     page.tiles(
         {
@@ -107,12 +105,12 @@ def _add_features(
     model: Model,
     sample: FeatureSample,
     fsc: Mapping[str, float],
-    out_of_bag: Mapping[str, float],
+    importance: Mapping[str, float] | None = None,
+    axis: str = "",
 ) -> None:
+    """`importance` is measured on the sample, unless the training has measured it."""
     page.heading("Features")
-    if out_of_bag:
-        importance, axis = out_of_bag, "loss of out-of-bag accuracy"
-    else:
+    if not importance:
         importance, unit = shuffling_importance(model, sample.rows)
         axis = f"mean change in {unit}"
     page.plot("What happens when a feature is shuffled.", plots.importance, importance, axis)

@@ -15,8 +15,7 @@ from lncfast.engine.notes import Note
 from lncfast.plots.canvas import USUAL_WIDTH, to_svg
 
 MOST_LISTED = 20
-# The web page's own, so that both look alike.
-_STYLE = Path(__file__).parent.parent / "web" / "static" / "base.css"
+STYLE = Path(__file__).with_name("base.css")
 # A wide plot scrolls on a phone, where it would shrink past reading.
 _WIDE_PLOTS = ".wide { overflow-x: auto; } .wide img { min-width: 800px; }"
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -71,7 +70,7 @@ class Page:
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             f"<title>{self._title}</title>",
-            f"<style>{_STYLE.read_text(encoding='utf-8')}{_WIDE_PLOTS}</style>",
+            f"<style>{STYLE.read_text(encoding='utf-8')}{_WIDE_PLOTS}</style>",
             f"<header><h1>{self._title}</h1><p>lncfast {__version__}</p></header>",
             '<main><section class="card grid">',
             *self._parts,

@@ -8,16 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from lncfast import plots
+from lncfast import _core, plots
 from lncfast.analysis.distributions import Distributions
 from lncfast.analysis.predict import Prediction
-from lncfast.engine.job import Job, Summary
+from lncfast.engine.job import Job
 from lncfast.engine.model import Model, load_model
 from lncfast.engine.table import Table
 from lncfast.reports.page import MOST_LISTED, Page
 
-_LABELS = ("coding", "noncoding", "unscored")
-# In the order in which the core writes them, after the label.
 _CAPTIONS = {
     "coding_probability": "Calls far from the cutoff are the surer ones.",
     "length": "Transcript lengths by call.",
@@ -28,39 +26,36 @@ _BYTES_AT_A_TIME = 1 << 20
 
 
 class PredictionReport:
-    """Takes the stream `measures` of a run of `predict`."""
-
-    gzipped = False
+    """Gathers the distributions of a run of `predict`."""
 
     def __init__(self) -> None:
         self._distributions, self._waiting = Distributions(), bytearray()
 
-    def write(self, content: bytes) -> None:
+    def read_measures(self, content: bytes) -> None:
+        """Takes the core's stream `measures`: a float32 of each `REPORT_MEASURES` a record."""
         self._waiting += content
         if len(self._waiting) >= _BYTES_AT_A_TIME:
             self._count_waiting()
 
-    write_packed = write
-
     def _count_waiting(self) -> None:
-        rows = np.frombuffer(self._waiting, np.float32).reshape(-1, 1 + len(_CAPTIONS))
+        rows = np.frombuffer(self._waiting, np.float32).reshape(-1, len(_core.REPORT_MEASURES))
         self._waiting = bytearray()
-        columns = dict(zip(_CAPTIONS, rows.T[1:], strict=True))
-        for number, label in enumerate(_LABELS[:2]):
-            self._distributions.add(label, columns, rows[:, 0] == number)
+        columns = dict(zip(_core.REPORT_MEASURES, rows.T, strict=True))
+        labels = columns.pop("label")
+        for label in ("coding", "noncoding"):
+            self._distributions.add(label, columns, labels == _core.LABELS.index(label))
 
-    def to_bytes(self, job: Job, work: Prediction, summary: Summary) -> bytes:
+    def to_bytes(self, job: Job, work: Prediction) -> bytes:
         self._count_waiting()
-        counts, model = summary.counts, load_model(work.model)
+        counts = job.counts
         page = Page("Coding and non-coding transcripts")
         page.warnings(job.notes)
-        tiles = {name: counts[name] for name in ("records", *_LABELS)}
+        tiles = {name: counts[name] for name in ("records", *_core.LABELS)}
         _add_counts(page, tiles | {"low confidence": counts["low_confidence"]})
         for measure, caption in _CAPTIONS.items():
             page.plot(caption, plots.distribution, self._distributions, measure)
-        cutoff = model.header["threshold"] if work.threshold is None else work.threshold
-        settings = {"strand": work.strand, "genetic code": work.genetic_code}
-        _add_settings(page, job, model, {"cutoff": f"{cutoff:g}", **settings})
+        settings = {"cutoff": f"{work.cutoff:g}", "strand": work.strand, "genetic code": work.code}
+        _add_settings(page, job, load_model(work.model), settings)
         return page.to_bytes()
 
 
@@ -74,10 +69,10 @@ class ClassReport:
         self._classes.update("unscored" if name == "." else name for name in table["class"])
         self._distributions.add_table(table)
 
-    def to_bytes(self, job: Job, model: Model, strand: str, summary: Summary) -> bytes:
+    def to_bytes(self, job: Job, model: Model, strand: str) -> bytes:
         page = Page("Classes of non-coding RNA")
         page.warnings(job.notes)
-        records, named = summary.counts["records"], summary.counts["named"]
+        records, named = job.counts["records"], job.counts["named"]
         _add_counts(page, {"records": records, "named": named, "not named": records - named})
         caption = "A record that fits no class well is called other."
         page.plot(caption, plots.counts, self._classes, wide=True)

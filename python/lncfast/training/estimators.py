@@ -19,8 +19,9 @@ from lncfast.engine.model import ModelLike, load_model
 from lncfast.engine.sources import Sources, is_one_sequence
 from lncfast.engine.table import Table
 from lncfast.errors import InputError, UsageError
-from lncfast.methods import DEFAULT_METHOD
-from lncfast.training.coding.trainer import train
+from lncfast.training.coding.methods import DEFAULT_METHOD, check_method
+from lncfast.training.coding.trainer import train_on_sets
+from lncfast.training.settings import Settings
 
 # Between two classes' mean coding probabilities. Real mRNAs and lncRNAs are about 0.8 apart.
 _CLEAR_GAP = 0.5
@@ -152,14 +153,10 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
                 Sources.of_sequences([sequences[row] for row in np.flatnonzero(labels == label)])
                 for label in (classes[place], classes[1 - place])
             )
-            self.model_ = train(
-                coding,
-                noncoding,
-                method=self.method,
-                variant=self.variant,
-                genetic_code=self.genetic_code or 1,
-                seed=self.random_state,
-                threads=self.threads,
+            check_method(self.method, self.variant)
+            settings = Settings(self.genetic_code or 1, self.random_state, self.threads)
+            self.model_ = train_on_sets(
+                coding, noncoding, settings, self.method, self.variant
             ).model
         self.classes_, self.coding_index_ = classes, place
         return self

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -19,6 +19,7 @@ import lncfast
 from lncfast import _core
 from lncfast.analysis.predict import DEFAULT_MODEL
 from lncfast.engine.model import ModelLike
+from lncfast.reports.page import STYLE
 from lncfast.web.api import router
 from lncfast.web.guard import Guard
 from lncfast.web.jobs import Jobs
@@ -59,6 +60,8 @@ def create_app(
     )
     app.state.models = _offered(models)
     app.include_router(router)
+    # The page shares the style of the reports, so that both look alike.
+    app.add_route(f"/{STYLE.name}", lambda _: FileResponse(STYLE))
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Guard, names=names)
     faults = HTTPException, RequestValidationError, ClientDisconnect, lncfast.LncfastError, OSError

@@ -7,7 +7,7 @@ from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
-from lncfast.analysis.records import Reading
+from lncfast.analysis.records import Records
 from lncfast.engine.bare_text import fault_of
 from lncfast.engine.job import Job, Progress
 from lncfast.engine.sources import Source
@@ -50,7 +50,7 @@ class Sequences:
     def fill(self, source: Source, name: str, limits: Limits, progress: Progress) -> None:
         """Copies the records of `source`, and stops as soon as they pass a limit."""
         with self.path.open("wb") as file:
-            for table in Job(source, Reading(), progress=progress).tables():
+            for table in Job(source, Records(), progress=progress).tables():
                 for title, sequence in zip(table["title"], table["sequence"], strict=True):
                     record = f">{title}\n{sequence}\n".encode(errors="surrogateescape")
                     self._offsets.append(self.size + file.write(record))

@@ -2,90 +2,62 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lncfast import _core
-from lncfast.analysis.records import Reading
-from lncfast.engine.containers import unpack
-from lncfast.engine.job import Job
 from lncfast.engine.model import Model
-from lncfast.engine.outputs import Output, open_outputs
-from lncfast.engine.sources import Source, Sources, StrPath, require_files
 from lncfast.errors import InputError
 from lncfast.training.classes.fit import describe, fit_described
-from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna, decoys, read_labelled_rnas
-from lncfast.training.coding.fitting import Settings, Step
-from lncfast.training.coding.trainer import check_seed_and_output
+from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna, decoys
+from lncfast.training.settings import Settings, Step
 
 MOST_CLASSES = 255
 FEWEST_RNAS = 5
 
 
-def train_classes(
-    rnas: StrPath | Sequence[StrPath] | Mapping[str, Source],
-    *,
-    output: StrPath | None = None,
-    report: StrPath | None = None,
-    name: str | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    step: Step | None = None,
-) -> Model:
-    """Trains on files whose titles hold `class=NAME`, on a file a class, or on a dict of sources.
+class ClassTraining(NamedTuple):
+    """A model of classes, and the results of its cross-validation."""
 
-    The model is saved if `output` is given, and its `card` has its cross-validated accuracy.
-    `report` gets an HTML page with the confusion matrix.
-    """
-    check_seed_and_output(seed, output)
-    if isinstance(rnas, Mapping):
-        sources = {str(label): Sources(source, shows_ids=False) for label, source in rnas.items()}
-        paths = [path for source in sources.values() for path in source.paths]
-        known = [
-            LabelledRna(sequence, label)
-            for label, source in sources.items()
-            for sequence in filter(None, Job(source, Reading()).table()["sequence"])
-        ]
-    else:
-        paths = [rnas] if isinstance(rnas, (str, os.PathLike)) else list(unpack(rnas)[1])
-        require_files(paths)
-        known = read_labelled_rnas(paths)
-    with open_outputs({"model": output, "report": report}, paths) as outputs:
-        name = name or (Path(output).stem if output else "custom")
-        page, step = outputs.get("report"), step or Settings.step
-        model = fit_classes(known, name, seed=seed, threads=threads, step=step, report=page)
-        if output is not None:
-            outputs["model"].write(model.file.to_bytes())
-    return model
+    model: Model
+    rnas: Sequence[LabelledRna]
+    """Those that were given, and then the decoys."""
+    held_out: NDArray[np.float32]
+    """For each RNA, its probability of each of the model's classes, and last of `other`."""
+
+    @property
+    def likeliest(self) -> NDArray[np.intp]:
+        """For each RNA, the number of its likeliest class besides `other`."""
+        return np.asarray(self.held_out[:, :-1].argmax(axis=1))
+
+    @property
+    def is_named(self) -> NDArray[np.bool_]:
+        """Whether that class is likely enough to be given."""
+        return np.asarray(self.held_out[:, :-1].max(axis=1) >= self.model.header["threshold"])
+
+
+def train_on_rnas(
+    rnas: Sequence[LabelledRna], name: str, settings: Settings, further: Sequence[str] = ()
+) -> ClassTraining:
+    """Shuffled copies join `other` as decoys, so that the model can tell when no class fits."""
+    _check(rnas)
+    settings.step(f"folding {len(rnas):,} RNAs and their decoys")
+    rnas = [*rnas, *decoys(rnas, settings.seed)]
+    described = describe(rnas, settings.threads)
+    settings.step("fitting and cross-validating")
+    model, held_out = fit_described(rnas, described, further, settings.seed)
+    training = ClassTraining(model, rnas, held_out)
+    return training._replace(model=model.changed(name=name, card=_write_card(name, training)))
 
 
 def fit_classes(
-    rnas: Sequence[LabelledRna],
-    name: str,
-    *,
-    further: Sequence[str] = (),
-    seed: int = 0,
-    threads: int | None = None,
-    step: Step = Settings.step,
-    report: Output | None = None,
+    rnas: Sequence[LabelledRna], name: str, further: Sequence[str], step: Step
 ) -> Model:
-    """A model with its card. Shuffled copies join `other`, so that it can tell when none fits."""
-    _check(rnas)
-    if report:
-        # Now, so that a missing library is named before the work.
-        from lncfast.reports.models import class_training_report
-    step(f"folding {len(rnas):,} RNAs and their decoys")
-    rnas = [*rnas, *decoys(rnas, seed)]
-    described = describe(rnas, threads)
-    step("fitting and cross-validating")
-    model, held_out = fit_described(rnas, described, further, seed)
-    if report:
-        report.write(class_training_report(name, model, rnas, held_out))
-    return model.changed(name=name, card=write_class_card(name, model, rnas, held_out))
+    """The model alone, with the default settings."""
+    return train_on_rnas(rnas, name, Settings(step=step), further).model
 
 
 def _check(rnas: Sequence[LabelledRna]) -> None:
@@ -108,14 +80,12 @@ def _check(rnas: Sequence[LabelledRna]) -> None:
             )
 
 
-def write_class_card(
-    name: str, model: Model, rnas: Sequence[LabelledRna], held_out: NDArray[np.float32]
-) -> str:
+def _write_card(name: str, training: ClassTraining) -> str:
     """Markdown. It holds no date, so the same training gives the same bytes."""
+    model, rnas, is_named = training.model, training.rnas, training.is_named
     names = np.array(model.header["classes"])
     labels = np.array([rna.label for rna in rnas])
-    is_named = held_out[:, :-1].max(axis=1) >= model.header["threshold"]
-    is_right = names[held_out[:, :-1].argmax(axis=1)] == labels
+    is_right = names[training.likeliest] == labels
     rows = [
         f"| {label} | {own.sum():,} | {is_right[own].mean():.3f} | "
         f"{(is_right & is_named)[own].mean():.3f} |"

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,21 +12,6 @@ from numpy.typing import NDArray
 from lncfast.analysis.predict import DEFAULT_MODEL
 from lncfast.engine.model import Model, load_model
 from lncfast.training.trees import Arrays
-
-FOLDS = 5
-Step: TypeAlias = Callable[[str], object]
-"""Told each step of the work as it starts."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    """How to fit."""
-
-    genetic_code: int = 1
-    seed: int = 0
-    threads: int | None = None
-    step: Step = lambda _: None
-    folds: int = FOLDS
 
 
 @dataclass(frozen=True)

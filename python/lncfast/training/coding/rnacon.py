@@ -11,9 +11,10 @@ from sklearn.svm import SVC
 
 from lncfast import _core
 from lncfast.engine.model import Model
-from lncfast.training.coding.fitting import Fit, Settings, paper_model
+from lncfast.training.coding.fitting import Fit, paper_model
 from lncfast.training.data.dataset import Dataset, measure
 from lncfast.training.interrupts import fit_in_a_process, interruptible
+from lncfast.training.settings import Settings
 from lncfast.training.trees import Arrays
 
 SELECTED = "ACG CCG CGA CGC CGG CGT CTA GCG GGG GTA TAA TAC TAG TCG".split()  # noqa: SIM905

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,21 +13,17 @@ from lncfast.analysis.evaluate import SAMPLE_ROWS, Evaluation, FeatureSample
 from lncfast.analysis.predict import Prediction
 from lncfast.engine.annotation import Annotation
 from lncfast.engine.model import Model
-from lncfast.engine.outputs import open_outputs
-from lncfast.engine.sources import STANDARD_STREAM, Source, Sources, StrPath
-from lncfast.errors import UsageError
-from lncfast.methods import DEFAULT_METHOD, METHODS, RNACON_VARIANTS
+from lncfast.engine.sources import Sources
 from lncfast.training.coding.card import expectation, write_card
 from lncfast.training.coding.cutoffs import Cutoffs, choose_cutoffs
-from lncfast.training.coding.fitting import Fit, Settings, Step
-from lncfast.training.coding.lncrnapred.fit import fit_lncrnapred
+from lncfast.training.coding.fitting import Fit
 from lncfast.training.coding.lncrnapred.fsc import fsc_scores
-from lncfast.training.coding.rnacon import fit_rnacon
-from lncfast.training.coding.universal.fit import fit_universal
+from lncfast.training.coding.methods import METHODS
 from lncfast.training.data.biotypes import read_annotation
 from lncfast.training.data.dataset import Dataset, measure
-from lncfast.training.data.sets import Prepared, file_name, prepare, read_set, without_short
+from lncfast.training.data.sets import prepare, read_set, without_short
 from lncfast.training.data.synthetic import LOOK_ALIKE_MARGIN
+from lncfast.training.settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,83 +50,34 @@ class Training:
         return f"<lncfast.Training of {self.model!r}>"
 
 
-def train(
-    coding: Source | Sources,
-    noncoding: Source | Sources | None = None,
-    *,
-    genome: StrPath | None = None,
-    any_splice_sites: bool = False,
-    output: StrPath | None = None,
-    report: StrPath | None = None,
-    method: str = DEFAULT_METHOD,
+def train_on_sets(
+    coding: Sources,
+    noncoding: Sources | None,
+    settings: Settings,
+    method: str,
     variant: str | None = None,
-    name: str | None = None,
-    genetic_code: int = 1,
-    seed: int = 0,
-    threads: int | None = None,
-    step: Step | None = None,
+    name: str = "custom",
 ) -> Training:
-    """Trains on mRNAs or bare CDSs, with or without non-coding transcripts.
-
-    With `genome`, `coding` is the path of an annotation, whose biotypes give both sets; `noncoding`
-    then replaces its lncRNAs. `any_splice_sites` is as for `predict`.
-
-    The model is saved if `output` is given. `variant` is for the method `rnacon`. `step` is told
-    each step of the work as it starts. `report` gets a page of figures and plots.
-    """
-    settings = Settings(genetic_code, seed, threads, step or Settings.step)
-    _check_options(method, variant, seed, output)
-    if genome is not None:
-        source = coding.paths if isinstance(coding, Sources) else coding
-        coding = Annotation(source, genome, any_splice_sites=any_splice_sites)
-    sources = [Sources.of(s, shows_ids=False) for s in (coding, noncoding) if s is not None]
-    if report is not None:
-        # Now, so that a missing library is named before the work.
-        from lncfast.reports.models import training_report
-    with open_outputs(
-        {"model": output, "report": report}, [p for s in sources for p in s.paths]
-    ) as outputs:
-        settings.step("reading the transcripts")
-        data, notes, made_up = _read(sources, settings, method)
-        name = name or (Path(file_name(output)).stem if output else "custom")
-        fit = fit_method(data, settings, method, variant)
-        training = finish(fit, data, settings, name, notes, made_up)
-        if output is not None:
-            outputs["model"].write(training.model.file.to_bytes())
-        if report is not None:
-            outputs["report"].write(training_report(training))
-    return training
-
-
-def _read(sources: list[Sources], settings: Settings, method: str) -> Prepared:
+    """Reads, checks and groups the sets, and fits a model. `coding` may be an `Annotation`."""
+    settings.step("reading the transcripts")
     notes: list[str] = []
-    if isinstance(sources[0], Annotation):
-        mrnas, others = read_annotation(sources[0], settings.threads, notes)
+    if isinstance(coding, Annotation):
+        mrnas, others = read_annotation(coding, settings.threads, notes)
     else:
-        mrnas, others = read_set(sources[0], "coding", settings.threads), None
-    if len(sources) > 1:
-        others = read_set(sources[1], "non-coding", settings.threads)
-        if method != "rnacon":
+        mrnas, others = read_set(coding, "coding", settings.threads), None
+    if noncoding is not None:
+        others = read_set(noncoding, "non-coding", settings.threads)
+        if not METHODS[method].keeps_short_rnas:
             others = without_short(others, notes)
-    prepared = prepare(mrnas, others, settings)
-    return prepared._replace(notes=notes + prepared.notes)
+    data, more_notes, is_made_up = prepare(mrnas, others, settings)
+    fit = fit_method(data, settings, method, variant)
+    return finish(fit, data, settings, name, notes + more_notes, is_made_up)
 
 
 def fit_method(data: Dataset, settings: Settings, method: str, variant: str | None = None) -> Fit:
     """Fits and cross-validates one of `METHODS`."""
-    if method == "rnacon":
-        return fit_rnacon(data, settings, variant or "k3")
-    if method == "lncrnapred":
-        return fit_lncrnapred(data, settings)
-    model, held_out = fit_universal(data, settings)
-    return Fit(model, held_out, importance=_shares_of_splits(model))
-
-
-def _shares_of_splits(model: Model) -> dict[str, float]:
-    names = model.header["features"]
-    nodes = np.concatenate([a for name, a in model.arrays().items() if name.endswith(".feature")])
-    counts = np.bincount(nodes[nodes >= 0], minlength=len(names))
-    return dict(zip(names, (counts / max(counts.sum(), 1)).tolist(), strict=True))
+    fit: Callable[..., Fit] = resolve_name(f"{__package__}.{METHODS[method].fit}")
+    return fit(data, settings) if variant is None else fit(data, settings, variant=variant)
 
 
 def finish(
@@ -167,20 +113,3 @@ def finish(
         notes,
         made_up_noncoding,
     )
-
-
-def _check_options(method: str, variant: str | None, seed: int, output: StrPath | None) -> None:
-    if method not in METHODS:
-        raise UsageError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    if variant is not None and (method != "rnacon" or variant not in RNACON_VARIANTS):
-        raise UsageError(f"a variant needs the method rnacon, and is {', '.join(RNACON_VARIANTS)}")
-    check_seed_and_output(seed, output)
-
-
-def check_seed_and_output(seed: int, output: StrPath | None) -> None:
-    """Refuses what no trainer can use."""
-    if not 0 <= seed < 2**32:
-        raise UsageError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
-    path = os.fspath(output or "")
-    if path == STANDARD_STREAM or path.lower().endswith(".gz"):
-        raise UsageError(f"{path}: a model is a plain file; give a name such as my.model")

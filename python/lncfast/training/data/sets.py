@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from lncfast.analysis.evaluate import labels_of
 from lncfast.analysis.predict import MIN_LENGTH, Prediction
-from lncfast.analysis.records import Reading
+from lncfast.analysis.records import read_records
 from lncfast.engine.job import Job
 from lncfast.engine.sources import Sources, StrPath
 from lncfast.errors import InputError
-from lncfast.training.coding.fitting import Settings
 from lncfast.training.data.dataset import Dataset
 from lncfast.training.data.grouping import find_groups, gene_of
 from lncfast.training.data.synthetic import (
@@ -23,6 +22,7 @@ from lncfast.training.data.synthetic import (
     make_noncoding,
     reverse_complement,
 )
+from lncfast.training.settings import Settings
 
 FEWEST_GROUPS = 50
 MOST_OVERLAP = 0.05
@@ -43,7 +43,7 @@ class Transcripts(NamedTuple):
         return Transcripts(self.origin, self.sequences[rows], self.genes[rows])
 
 
-class Prepared(NamedTuple):
+class PreparedSets(NamedTuple):
     """Transcripts that are ready to fit, and what was done to them."""
 
     data: Dataset
@@ -58,7 +58,7 @@ def file_name(path: StrPath) -> str:
 
 def read_set(sources: Sources, kind: str, threads: int | None) -> Transcripts:
     """The records of one class, with the genes that their titles name."""
-    table = Job(sources, Reading(), threads).table()
+    table = read_records(sources, threads=threads)
     more = " and others" if len(sources.paths) > 1 else ""
     place = f" ({file_name(sources.paths[0])}{more})" if sources.paths else ""
     genes = np.array([gene_of(title) for title in table["title"]], object)
@@ -75,7 +75,7 @@ def without_short(noncoding: Transcripts, notes: list[str]) -> Transcripts:
     return noncoding.only(is_long)
 
 
-def prepare(coding: Transcripts, noncoding: Transcripts | None, settings: Settings) -> Prepared:
+def prepare(coding: Transcripts, noncoding: Transcripts | None, settings: Settings) -> PreparedSets:
     """Cleans, checks and groups the sets, and makes up what they lack."""
     notes: list[str] = []
     settings.step("checking the sets")
@@ -108,7 +108,7 @@ def prepare(coding: Transcripts, noncoding: Transcripts | None, settings: Settin
         notes.append(f"{is_bare.sum():,} coding records are bare CDSs, so UTRs were made for them")
     sequences = np.concatenate([mrnas, others])
     data = Dataset(sequences, labels_of(mrnas, others), groups, np.zeros(len(groups), np.intp))
-    return Prepared(data, notes, noncoding is None)
+    return PreparedSets(data, notes, noncoding is None)
 
 
 def require_groups(origin: str, groups: NDArray[Any]) -> None:
@@ -130,7 +130,7 @@ def _cleaned(
     """Distinct, oriented, upper-case DNA, and the share that the default model calls coding."""
     work = Prediction(strand=strand, genetic_code=settings.genetic_code)
     calls = Job(
-        Sources.of_sequences(given.sequences.tolist()), work, settings.threads, is_part=True
+        Sources.of_sequences(given.sequences.tolist()), work, settings.threads, is_subjob=True
     ).table()
     sequences = [sequence.upper().translate(_PLAIN) for sequence in given.sequences]
     is_coding = calls["label"] == "coding"

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from lncfast import _core
 from lncfast.analysis.predict import Prediction
-from lncfast.training.coding.fitting import Settings
 from lncfast.training.data.dataset import measure
+from lncfast.training.settings import Settings
 
 _COMPLEMENT = str.maketrans("ACGTRYKMBVDH", "TGCAYRMKVBHD")
 # The median and the spread of the logarithm, of lengths in nucleotides.

@@ -11,10 +11,11 @@ from sklearn.ensemble import RandomForestClassifier
 from lncfast import _core
 from lncfast.engine.table import Table
 from lncfast.errors import InputError
-from lncfast.training.coding.fitting import Fit, Settings, paper_model
+from lncfast.training.coding.fitting import Fit, paper_model
 from lncfast.training.coding.lncrnapred.fsc import fsc_scores, fsc_select, permutation_importance
 from lncfast.training.coding.lncrnapred.som import SOM_SIDE, sample_clusters, som_clusters
 from lncfast.training.data.dataset import Dataset, measure
+from lncfast.training.settings import Settings
 from lncfast.training.trees import binned, forest_arrays, quantile_cuts
 
 MRNA_LENGTHS = (200, 20_000)

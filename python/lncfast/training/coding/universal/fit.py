@@ -15,12 +15,12 @@ from lncfast import _core
 from lncfast.analysis.predict import DEFAULT_MODEL
 from lncfast.engine.model import Model, load_model
 from lncfast.engine.table import Table
-from lncfast.training.coding.fitting import Settings
 from lncfast.training.coding.orf_finder.codon_pairs import fit_pair_scores
 from lncfast.training.coding.universal.augment import Copies, Kind, augment
 from lncfast.training.coding.universal.sample_weights import copy_weights
 from lncfast.training.data.dataset import Dataset, measure
 from lncfast.training.interrupts import interruptible_map
+from lncfast.training.settings import Settings
 from lncfast.training.trees import Arrays, binned, boosting_arrays, weighted_cuts
 
 FOLDS = 3
