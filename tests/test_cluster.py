@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 from distributed import Client, LocalCluster
@@ -170,6 +171,9 @@ def test_a_worker_of_another_release_refuses():
 
 
 def test_a_worker_without_lncfast_is_named(client):
+    # A task that an earlier failed run left on its way would kill the worker.
+    while any(client.processing().values()):
+        time.sleep(0.05)
     address = next(iter(client.nthreads()))
     hide = "import sys; sys.kept = __import__('lncfast'); sys.modules['lncfast'] = None"
     client.run(exec, hide, workers=[address])
