@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lncfast.training.coding.cutoffs import Cutoffs
 from lncfast.training.coding.fitting import Fit
 from lncfast.training.coding.orf_finder.codon_pairs import fit_pair_scores
-from lncfast.training.coding.orf_finder.network import fit_chooser
+from lncfast.training.coding.orf_finder.network import fit_orf_finder
 from lncfast.training.coding.trainer import finish
 from lncfast.training.coding.universal.fit import fit_universal
 from shipping import read_command_line, ship
@@ -47,7 +47,7 @@ if __name__ == "__main__":
     cds = read_cds(folder / "transcripts" / "cds.tsv.gz", "train", ids)
     annotated = data.is_coding & (cds[:, 0] > 0)
     pair_scores = fit_pair_scores(data, settings.genetic_code, settings.threads)
-    chooser = fit_chooser(data.sequences[annotated], cds[annotated], pair_scores)
+    chooser = fit_orf_finder(data.sequences[annotated], cds[annotated], pair_scores)
     fit = Fit(*fit_universal(data, settings, chooser))
     species = sorted({file.name.split(".")[0] for file in train.glob("*.fa.gz")})
     trusted = np.isin(data.species, [species.index(name) for name in TRUSTED])

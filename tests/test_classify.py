@@ -8,7 +8,8 @@ import pytest
 
 import lncfast
 from helpers import EXAMPLE, ROOT, cli, fasta, read_fasta, refusal, reverse_complement, rows
-from lncfast.training.classes.fit import describe
+from lncfast import _core
+from lncfast.training.classes.fit import class_features
 from lncfast.training.classes.labelled_rnas import LabelledRna, read_labelled_rnas, shuffled
 from rnas import mutated, random_rna
 
@@ -68,8 +69,9 @@ def test_the_papers_forest_votes_on_the_graph_properties():
 
 def test_the_network_matches_numpy_on_the_trainers_evidence(ncrnas):
     model = lncfast.load_model("rna-classes")
-    described = describe([LabelledRna(s, "") for s in ncrnas.values()])
-    values, arrays = described.evidence(model.file, 21, range(4)).astype(float), model.arrays()
+    features = class_features([LabelledRna(s, "") for s in ncrnas.values()])
+    values, arrays = _core.class_evidence(model.file, features, np.arange(4), 21), model.arrays()
+    values = values.astype(float)
     for name in ("network.hidden", "network.output"):
         layer = arrays[name].reshape(values.shape[1] + 1, -1)
         logits = values @ layer[1:] + layer[0]

@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement, rows
 from lncfast.engine.sources import Sources
-from lncfast.training.classes.network import fit_network
+from lncfast.training.classes.perceptron import fit_perceptron
 from lncfast.training.coding import rnacon
 from lncfast.training.coding.cutoffs import choose_cutoffs
 from lncfast.training.coding.methods import METHODS
@@ -312,4 +312,4 @@ def test_ctrl_c_does_not_yield_a_half_fitted_network(monkeypatch):
     monkeypatch.setattr(MLPClassifier, "_backprop", interrupt)
     places = np.arange(60)
     with pytest.raises(KeyboardInterrupt):
-        fit_network(np.eye(60, dtype=np.float32), places % 3, np.ones(60), places % 2, 0)
+        fit_perceptron(np.eye(60, dtype=np.float32), places % 3, np.ones(60), places % 2, 0)

@@ -8,7 +8,7 @@ mod edits;
 use std::sync::LazyLock;
 
 use lncfast::model_file::ModelFile;
-use lncfast::models::classes::Classifier;
+use lncfast::models::classes::ClassModel;
 use lncfast::sequence::Record;
 
 const RECORD: Record = Record {
@@ -27,9 +27,9 @@ static SHIPPED: LazyLock<[ModelFile; 2]> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = edits::edited(&*SHIPPED, bytes);
-    if let Some(Ok(classifier)) = file.as_ref().map(Classifier::load) {
-        let naming = classifier.name(RECORD, false);
-        assert!(naming.class <= classifier.other() && naming.best_class < classifier.other());
-        assert!((0.0..=1.0).contains(&naming.probability));
+    if let Some(Ok(model)) = file.as_ref().map(ClassModel::load) {
+        let call = model.classify(RECORD, false);
+        assert!(call.class <= model.other() && call.best_class < model.other());
+        assert!((0.0..=1.0).contains(&call.probability));
     }
 });

@@ -7,9 +7,9 @@ mod edits;
 use std::sync::LazyLock;
 
 use lncfast::model_file::ModelFile;
+use lncfast::models::folding::FoldModel;
 use lncfast::sequence::dot_bracket::Structure;
 use lncfast::structure::codes;
-use lncfast::structure::fold::Folder;
 
 const LETTERS: &[u8] = b"GGCGCGGCAAAAAGUCACCGCCGCGCCAANAAAAAGGUGACUUGCAGUUCGCUGAAG";
 
@@ -19,12 +19,12 @@ static SHIPPED: LazyLock<[ModelFile; 1]> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = edits::edited(&*SHIPPED, bytes);
-    if let Some(Ok(folder)) = file.as_ref().map(Folder::from_file) {
-        let folded = folder.fold(&codes(LETTERS));
+    if let Some(Ok(fold_model)) = file.as_ref().map(FoldModel::load) {
+        let folded = fold_model.fold(&codes(LETTERS));
         let text = String::from_utf8(folded.structure.dot_bracket()).unwrap();
         let reread = Structure::parse(&text).unwrap();
         assert_eq!(reread.length, LETTERS.len());
         assert_eq!(reread.pairs().count(), folded.structure.pairs().count());
-        assert!(folded.stability.is_finite());
+        assert!(folded.log_z_per_base.is_finite());
     }
 });

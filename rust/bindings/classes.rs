@@ -1,4 +1,4 @@
-//! ClassCall ncRNA classes, and what the trainer of class models asks of the core.
+//! ncRNA classes, and what the trainer of class models asks of the core.
 
 use std::sync::Arc;
 
@@ -9,86 +9,81 @@ use super::models::ModelFile;
 use super::run::{Piece, attachments};
 use super::structure::FoldModel;
 use super::tasks::Task;
-use crate::models::classes::Classifier;
-use crate::models::classes::description::Description;
-use crate::models::classes::experts::{Experts, Known};
+use crate::models::classes::base_learners::{BaseLearners, LabelledRna};
+use crate::models::classes::perceptron::Perceptron;
+use crate::models::classes::{self, features::ClassFeatures};
 use crate::tasks::classify::ClassifyTask;
-use crate::tasks::training::classes::DescribeTask;
+use crate::tasks::training::classes::ClassFeatureTask;
 
 #[pyclass(frozen, module = "lncfast._core")]
-pub struct ClassModel(pub Arc<Classifier>);
+pub struct ClassModel(pub Arc<classes::ClassModel>);
 
 #[pymethods]
 impl ClassModel {
     #[new]
     fn new(file: &ModelFile) -> PyResult<Self> {
-        Ok(Self(Arc::new(Classifier::load(&file.0)?)))
+        Ok(Self(Arc::new(classes::ClassModel::load(&file.0)?)))
     }
 }
 
 #[pyfunction]
 pub fn classify_task(model: &ClassModel, both_strands: bool) -> Task {
     Task::new(ClassifyTask {
-        classifier: model.0.clone(),
+        model: model.0.clone(),
         both_strands,
     })
 }
 
 #[pyfunction]
-pub fn describe_task(model: &FoldModel, longest_folded: usize) -> Task {
-    Task::new(DescribeTask {
-        folder: model.0.clone(),
+pub fn class_feature_task(model: &FoldModel, longest_folded: usize) -> Task {
+    Task::new(ClassFeatureTask {
+        fold_model: model.0.clone(),
         longest_folded,
     })
 }
 
-/// The RNAs that `describe_task` attached to its pieces.
-#[pyclass(frozen, module = "lncfast._core")]
-pub struct Descriptions(Vec<Py<Piece>>);
-
-impl Descriptions {
-    fn all(&self) -> Vec<&Description> {
-        attachments(self.0.iter().map(Py::get))
-    }
+/// Learns from the RNAs at `rows` of the pieces of a `class_feature_task`, in that order.
+/// The labels and costs are those of all the RNAs.
+#[pyfunction]
+pub fn fit_base_learners(
+    py: Python<'_>,
+    pieces: Vec<Py<Piece>>,
+    rows: Vec<usize>,
+    labels: Vec<usize>,
+    sequence_costs: Vec<f32>,
+    motif_costs: Vec<f32>,
+    classes: usize,
+) -> ModelFile {
+    let rnas = attachments::<ClassFeatures>(pieces.iter().map(Py::get));
+    let labelled = rows.into_iter().map(|row| LabelledRna {
+        rna: rnas[row],
+        class: labels[row],
+        sequence_cost: sequence_costs[row],
+        motif_cost: motif_costs[row],
+    });
+    let mut file = ModelFile(Default::default());
+    py.detach(|| BaseLearners::fit(&labelled.collect::<Vec<_>>(), classes).save(&mut file.0));
+    file
 }
 
-#[pymethods]
-impl Descriptions {
-    #[new]
-    fn new(pieces: Vec<Py<Piece>>) -> Self {
-        Self(pieces)
-    }
+/// The perceptron's inputs for the RNAs at `rows`.
+#[pyfunction]
+pub fn class_evidence<'py>(
+    py: Python<'py>,
+    learners: &ModelFile,
+    pieces: Vec<Py<Piece>>,
+    rows: Vec<usize>,
+    classes: usize,
+) -> PyResult<Bound<'py, PyArray2<f32>>> {
+    let learners = BaseLearners::load(&learners.0, classes)?;
+    let rnas = attachments::<ClassFeatures>(pieces.iter().map(Py::get));
+    let values = rows.iter().flat_map(|&row| learners.evidence(rnas[row]));
+    PyArray1::from_vec(py, py.detach(|| values.collect())).reshape([rows.len(), learners.width()])
+}
 
-    /// The experts' arrays, from the place, the class and the two costs of each RNA to learn from.
-    fn fit_experts(
-        &self,
-        py: Python<'_>,
-        examples: Vec<(usize, usize, [f32; 2])>,
-        classes: usize,
-    ) -> ModelFile {
-        let all = self.all();
-        let known = examples.into_iter().map(|(at, class, costs)| Known {
-            rna: all[at],
-            class,
-            costs,
-        });
-        let mut file = crate::model_file::ModelFile::default();
-        py.detach(|| Experts::fit(&known.collect::<Vec<_>>(), classes).save(&mut file));
-        ModelFile(file)
-    }
-
-    /// The network's inputs for the RNAs at `places`.
-    fn evidence<'py>(
-        &self,
-        py: Python<'py>,
-        experts: &ModelFile,
-        classes: usize,
-        places: Vec<usize>,
-    ) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        let experts = Experts::load(&experts.0, classes)?;
-        let all = self.all();
-        let rows = places.iter().flat_map(|&at| experts.evidence(all[at]));
-        PyArray1::from_vec(py, py.detach(|| rows.collect()))
-            .reshape([places.len(), experts.width()])
-    }
+#[pyfunction]
+pub fn perceptron_file(weights: [Vec<Vec<f32>>; 2], biases: [Vec<f32>; 2]) -> ModelFile {
+    let mut file = ModelFile(Default::default());
+    Perceptron::save(weights, biases, &mut file.0);
+    file
 }

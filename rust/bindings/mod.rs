@@ -38,11 +38,14 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::classes::{ClassModel, Descriptions, classify_task, describe_task};
+    use super::classes::{
+        ClassModel, class_evidence, class_feature_task, classify_task, fit_base_learners,
+        perceptron_file,
+    };
     #[pymodule_export]
     use super::structure::{
-        FoldModel, expected_fold_scores, fold_task, graph_task, structure_file, structure_list,
-        used_fold_scores,
+        FoldModel, expected_fold_scores, fold_score_names, fold_task, graph_task, structure_file,
+        structure_list, used_fold_scores,
     };
     #[pymodule_export]
     use super::training::{
@@ -58,7 +61,7 @@ mod _core {
     };
     use crate::models::coding::{lncrnapred, universal};
     use crate::tasks::predict::{Label, files::report::MEASURES};
-    use crate::{orf, structure};
+    use crate::{models::classes, orf, structure};
 
     #[pymodule_init]
     fn add_constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -72,9 +75,8 @@ mod _core {
         module.add("SHORTEST_CODING_ORF", lncrnapred::SHORTEST_CODING_ORF)?;
         module.add("UNIVERSAL_FEATURES", universal::descriptions())?;
         module.add("MAX_GRAPH", structure::graph::MAX_GRAPH)?;
-        module.add(
-            "CLASS_FEATURES",
-            crate::models::classes::description::FEATURES,
-        )
+        module.add("MAX_CLASSES", classes::MAX_CLASSES)?;
+        module.add("OTHER_CLASS", classes::OTHER)?;
+        module.add("CLASS_FEATURES", classes::features::FEATURES)
     }
 }

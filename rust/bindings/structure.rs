@@ -12,20 +12,21 @@ use super::models::ModelFile;
 use super::tasks::Task;
 use crate::error::Error;
 use crate::input::structures::GivenStructures;
+use crate::models::folding;
 use crate::sequence::dot_bracket::Structure;
-use crate::structure::partition::{Partition, WINDOW, Weights};
+use crate::structure::codes;
+use crate::structure::partition::{BoltzmannFactors, PartitionFunction, WINDOW};
 use crate::structure::scores::{self, SCORES};
-use crate::structure::{codes, fold::Folder};
 use crate::tasks::fold::{FoldTask, GraphTask};
 
 #[pyclass(frozen, module = "lncfast._core")]
-pub struct FoldModel(pub Arc<Folder>);
+pub struct FoldModel(pub Arc<folding::FoldModel>);
 
 #[pymethods]
 impl FoldModel {
     #[new]
     fn new(file: &ModelFile) -> PyResult<Self> {
-        Ok(Self(Arc::new(Folder::from_file(&file.0)?)))
+        Ok(Self(Arc::new(folding::FoldModel::load(&file.0)?)))
     }
 }
 
@@ -49,20 +50,26 @@ pub fn structure_list(entries: Vec<(PyBackedStr, PyBackedStr)>) -> Input {
     Input::new(GivenStructures::listed(entries))
 }
 
+#[pyfunction]
+pub fn fold_score_names() -> Vec<String> {
+    scores::names()
+}
+
 /// The sum of the sequences' log Z, and how often their structures are expected to use each score.
 #[pyfunction]
 pub fn expected_fold_scores<'py>(
     scores: PyReadonlyArray1<'py, f32>,
     sequences: Vec<String>,
 ) -> PyResult<(f64, Bound<'py, PyArray1<f64>>)> {
-    let weights = Weights::new(scores.as_slice()?.try_into()?);
-    let (mut partition, mut counts, mut log_z) = (Partition::default(), vec![0.0; SCORES], 0.0);
+    let factors = BoltzmannFactors::new(scores.as_slice()?.try_into()?);
+    let (mut partition, mut counts, mut log_z) =
+        (PartitionFunction::default(), vec![0.0; SCORES], 0.0);
     for sequence in &sequences {
         if sequence.len() > WINDOW {
             return Err(Error::Input(format!("cannot learn from over {WINDOW} bases")).into());
         }
         let (level, bases) = (crate::simd::level(), codes(sequence.as_bytes()));
-        log_z += partition.run(level, &weights, &bases, Some(&mut counts)).0;
+        log_z += partition.run(level, &factors, &bases, Some(&mut counts)).0;
     }
     Ok((log_z, PyArray1::from_vec(scores.py(), counts)))
 }

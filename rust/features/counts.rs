@@ -1,4 +1,6 @@
-//! Counts of 1-, 2- and 3-mers and of bases by phase, by AND and popcount on bit planes.
+//! Counts of 1-, 2- and 3-mers and of bases by phase, by AND and popcount.
+//!
+//! Each of the four bases has a *plane*: a bit for each position, set where that base occurs.
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 use fearless_simd_macros::simd;
@@ -8,7 +10,8 @@ use crate::sequence::Bases;
 use crate::sequence::bases::{ALPHABET, BLOCK, load};
 
 const LANES: usize = 8;
-/// Words counted at a time: few enough that a count fits in 16 bits, and a multiple of 3 vectors.
+/// The 64-bit words of a plane that are counted at a time. A count must fit in 16 bits, and the
+/// number must divide by 3, so that every segment starts in phase 0.
 const SEGMENT: usize = 12 * LANES;
 
 /// The k-mers from A…A to T…T: the order of every count.
@@ -31,7 +34,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    const ZERO: Self = Self {
+    pub(super) const ZERO: Self = Self {
         by_phase: [[0; 3]; 4],
         dimers: [0; 16],
         trimers: [0; 64],
@@ -59,7 +62,7 @@ impl Counts {
 pub struct Counter {
     /// For each base, where it occurs.
     planes: [[u64; SEGMENT + 2 * LANES]; 4],
-    /// For each vector, each base's plane moved down by 0, 1 and 2 places.
+    /// For each vector of words, the planes of a window's first, second and third base.
     moved: [[[[u64; LANES]; 4]; 3]; SEGMENT / LANES],
 }
 
@@ -79,7 +82,7 @@ impl Counter {
     }
 }
 
-/// The totals of four vectors of counts, by one reduction.
+/// Adds each vector's sum to its total. Packed into 16 bits each, all four are summed at once.
 #[inline(always)]
 fn add_totals<S: Simd>([a, b, c, d]: [u64x8<S>; 4], totals: &mut [u32]) {
     let packed = (a | b << 16 | c << 32 | d << 48).reduce_sum();

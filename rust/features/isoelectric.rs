@@ -41,20 +41,15 @@ pub fn isoelectric_point(protein: &[u8]) -> f32 {
     let Some((&first, &last)) = protein.first().zip(protein.last()) else {
         return 0.0;
     };
-    // Each kind of group, as how many there are and their dissociation constant.
+    // The count and dissociation constant of the amino end, each side chain and the carboxyl end.
     let mut groups = [(1.0, concentration(amino_end(first))); 9];
     groups[8].1 = concentration(carboxyl_end(last));
     for (group, &(residue, constant)) in groups[1..].iter_mut().zip(SIDE_CHAINS.iter()) {
-        *group = (
-            memchr::memchr_iter(residue, protein).count() as f64,
-            constant,
-        );
+        let count = memchr::memchr_iter(residue, protein).count();
+        *group = (count as f64, constant);
     }
     // The charge is nil when as many groups hold a proton as there are acids.
-    let acids: f64 = groups[1 + BASES.len()..]
-        .iter()
-        .map(|(count, _)| count)
-        .sum();
+    let acids: f64 = groups[1 + BASES.len()..].iter().map(|acid| acid.0).sum();
     let (mut most, mut least) = (concentration(LOWEST_PH), concentration(HIGHEST_PH));
     for _ in 0..HALVINGS {
         let protons = (most * least).sqrt();

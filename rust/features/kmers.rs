@@ -4,9 +4,8 @@ use fearless_simd::Level;
 
 use super::Counter;
 use super::lncrnapred::write_shares;
-use crate::sequence::Strand;
 use crate::sequence::bases::AMBIGUOUS_CODON;
-use crate::sequence::{Bases, tails};
+use crate::sequence::{Bases, Strand, tails};
 
 /// The longest k-mer.
 pub const LONGEST: u32 = 5;
@@ -45,7 +44,7 @@ impl KmerCounter {
         }
     }
 
-    /// A 4- or 5-mer is its first codon and the end of its last, which overlap.
+    /// A 4- or 5-mer's code is put together from those of its first and last three bases.
     fn long_counts(&self, k: u32) -> [u32; MOST_KMERS] {
         let (codons, more) = (self.bases.codons(), k as usize - 3);
         let mut counts = [0; MOST_KMERS];

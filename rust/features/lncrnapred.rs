@@ -2,21 +2,30 @@
 
 use fearless_simd::Level;
 
-use super::{Counter, kmer_names};
+use super::{Counter, Counts, kmer_names};
 use crate::orf::Frames;
-use crate::sequence::Strand;
-use crate::sequence::{Bases, GeneticCode};
+use crate::sequence::{Bases, GeneticCode, Strand};
 
 /// The number of features.
 pub const WIDTH: usize = 89;
 
 /// The features' names, in order.
 pub fn names() -> Vec<String> {
-    let named = ["max_orf", "rmax_orf", "snr", "length", "gc"].map(String::from);
-    named
-        .into_iter()
-        .chain((1..=3).flat_map(kmer_names))
-        .collect()
+    let named = whole_sequence(0.0, 0.0, &Counts::ZERO).map(|(name, _)| name.to_owned());
+    let kmers = (1..=3).flat_map(kmer_names);
+    named.into_iter().chain(kmers).collect()
+}
+
+#[inline]
+fn whole_sequence(max_orf: f32, length: f32, counts: &Counts) -> [(&'static str, f32); 5] {
+    let [a, c, g, t] = counts.monomers();
+    [
+        ("max_orf", max_orf),
+        ("rmax_orf", max_orf / length.max(1.0)),
+        ("snr", counts.signal_to_noise()),
+        ("length", length),
+        ("gc", (c + g) as f32 / (a + c + g + t).max(1) as f32),
+    ]
 }
 
 /// Writes each count's share of their total, or 0 where nothing was counted.
@@ -52,13 +61,10 @@ impl FeatureMeter {
             self.frames.longest_complete()
         });
         let counts = self.counter.count(level, &self.bases);
-        let (max_orf, length) = (max_orf as f32, self.bases.len() as f32);
-        let monomers @ [a, c, g, t] = counts.monomers();
-        let gc = (c + g) as f32 / (a + c + g + t).max(1) as f32;
+        let named = whole_sequence(max_orf as f32, self.bases.len() as f32, &counts);
         let mut row = [0.0; WIDTH];
-        let snr = counts.signal_to_noise();
-        row[..5].copy_from_slice(&[max_orf, max_orf / length.max(1.0), snr, length, gc]);
-        write_shares(&monomers, &mut row[5..9]);
+        row[..5].copy_from_slice(&named.map(|(_, value)| value));
+        write_shares(&counts.monomers(), &mut row[5..9]);
         write_shares(&counts.dimers, &mut row[9..25]);
         write_shares(&counts.trimers, &mut row[25..]);
         row

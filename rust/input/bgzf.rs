@@ -9,7 +9,7 @@ use flate2::bufread;
 
 use super::compression::{Compression, Raw, Streams, skip_padding};
 
-/// A block's header, up to and with its size.
+/// The bytes of a block's header, whose last two give the block's size.
 pub const HEADER_BYTES: usize = 18;
 const MAX_INFLATED_BLOCK: usize = 1 << 16;
 const BLOCKS_PER_JOB: usize = 16;
@@ -17,29 +17,13 @@ const JOBS_PER_THREAD: usize = 3;
 
 /// The size of the block that `header` starts, if it starts one.
 pub fn block_size(header: &[u8]) -> Option<usize> {
-    match *header {
-        [
-            0x1f,
-            0x8b,
-            8,
-            4,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            6,
-            0,
-            b'B',
-            b'C',
-            2,
-            0,
-            low,
-            high,
-        ] => Some(usize::from(u16::from_le_bytes([low, high])) + 1).filter(|&n| n > HEADER_BYTES),
-        _ => None,
-    }
+    // A gzip header with an extra field; after its time and flags, that field is BGZF's `BC`.
+    let (start, [low, high]) = header.split_last_chunk()?;
+    let is_block = header.len() == HEADER_BYTES
+        && start.starts_with(b"\x1f\x8b\x08\x04")
+        && start.ends_with(b"\x06\0BC\x02\0");
+    let size = usize::from(u16::from_le_bytes([*low, *high])) + 1;
+    (is_block && size > HEADER_BYTES).then_some(size)
 }
 
 pub struct Reader {
@@ -89,7 +73,7 @@ impl Reader {
                 let rest = Box::new(Cursor::new(header).chain(raw));
                 self.rest = Box::new(Streams::new(Compression::Gzip, rest)?);
             } else if !self.after_empty_block {
-                // Only the closing empty block tells a whole file from one cut between blocks.
+                // BGZF ends with an empty block, so the file was cut short between two blocks.
                 return Err(ErrorKind::UnexpectedEof.into());
             }
         }

@@ -1,7 +1,7 @@
 //! Tells an archive by its first bytes, and reads its streams one after another.
 //!
-//! The libraries' own readers of several streams take the zeros with which tapes and `dd` fill a
-//! block for damage, so each is given one stream at a time.
+//! Tapes and `dd` pad a file with zeros, which the libraries' readers of several streams report as
+//! damage. So each library is given one stream at a time, and the zeros are skipped here.
 
 use std::io::{self, BufRead, Read};
 
@@ -26,7 +26,7 @@ pub enum Compression {
 }
 
 impl Compression {
-    /// Judges by ten bytes or more, since plain text can start as bzip2 does.
+    /// Needs a file's first ten bytes, since plain text may start with bzip2's first three.
     pub fn of(head: &[u8]) -> Option<Self> {
         match head {
             [0x1F, 0x8B, ..] => Some(Self::Gzip),

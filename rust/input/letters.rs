@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use crate::sequence::bases::{BLOCK, is_common_letter, load_padded};
 
-/// How much more than the text the output must hold.
+/// The output needs this many bytes more than the text has, because whole vectors are stored.
 pub const SLACK: usize = BLOCK;
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();

@@ -42,7 +42,7 @@ pub trait Chunk: Send + Sync {
 /// An input's chunks, in order. Nothing follows an error.
 pub type Chunks = Box<dyn Iterator<Item = Result<Box<dyn Chunk>>> + Send>;
 
-/// The chunks of one group after another.
+/// Joins lists of chunks into one sequence.
 fn flatten<C: Chunk + 'static>(
     groups: impl Iterator<Item = Result<Vec<C>>> + Send + 'static,
 ) -> Chunks {
@@ -52,7 +52,7 @@ fn flatten<C: Chunk + 'static>(
     }))
 }
 
-/// What a run lends its inputs.
+/// The settings, threads and progress counter that a run shares with its inputs.
 #[derive(Clone)]
 pub struct Context {
     /// About how many bytes a chunk should hold.
@@ -87,18 +87,11 @@ pub struct Fault {
 /// Lines that end within `text`, by LF, CRLF or CR.
 fn count_lines(text: &[u8]) -> usize {
     let count = |byte| memchr::memchr_iter(byte, text).count();
-    let returns = count(b'\r');
-    let pairs = || {
-        text.iter()
-            .zip(&text[1..])
-            .filter(|&(&a, &b)| (a == b'\r') & (b == b'\n'))
-    };
-    count(b'\n')
-        + if returns > 0 {
-            returns - pairs().count()
-        } else {
-            0
-        }
+    let is_crlf = |&(&a, &b): &(&u8, &u8)| (a == b'\r') & (b == b'\n');
+    match count(b'\r') {
+        0 => count(b'\n'),
+        returns => count(b'\n') + returns - text.iter().zip(&text[1..]).filter(is_crlf).count(),
+    }
 }
 
 /// The offset of the line end at or after `from`, or the end of `text`.

@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-/// A small chunk holds at most one record for each so many of the bytes that were asked for.
+/// A small chunk's limit of records is its size over this: 1,024 for a chunk of 256 kB.
 const BYTES_A_RECORD: usize = 256;
 /// The limit is never lower, since tiny chunks cost more to hand out than to work on.
 const LOWEST_LIMIT: usize = 256;
-/// Counting is a pass on the one reading thread, which the large chunks of fast work are spared.
+/// Larger chunks have no limit: counting their records would slow the one thread that reads.
 const LARGEST_COUNTED_CHUNK: usize = 1 << 20;
-/// As numbers and as text, these take about 7 MB.
+/// The most cells in a chunk's table. As numbers and as text, they take about 7 MB.
 const CELLS_A_CHUNK: usize = 1 << 19;
 
 /// The size of chunk for work that makes a row of `width` numbers for each record.

@@ -9,5 +9,5 @@ mod table;
 pub use fasta::write_fasta;
 pub use note::Note;
 pub use number::{write_decimal, write_integer, write_number};
-pub use piece::{Formatting, Piece, TABLE_STREAM};
+pub use piece::{Formatting, Piece};
 pub use table::{Column, Names, Table, Texts, names};

@@ -5,7 +5,7 @@
 pub struct Note {
     /// The input's name.
     pub input: String,
-    /// The decision, as a word that a task can be given to make the same one; or `warning`.
+    /// The option value that would force the same decision, such as `forward`; or `warning`.
     pub decision: &'static str,
     /// A sentence for the user.
     pub message: String,

@@ -5,9 +5,10 @@ use std::io::Write;
 /// What stands for a value that is missing.
 const MISSING: &[u8] = b"NA";
 const MILLION: u64 = 1_000_000;
-/// Millionths of anything smaller fit in 64 bits.
+/// Larger numbers are written with an exponent, as a count of their millionths may overflow.
 const LARGEST_FIXED: f32 = 1e12;
 
+/// The text of 000 to 999, as little-endian bytes.
 const THREE_DIGITS: [u32; 1000] = {
     let mut table = [0; 1000];
     let mut n = 0;
@@ -81,7 +82,7 @@ mod tests {
             write_decimal(&mut text, value);
             let written: f64 = String::from_utf8(text).unwrap().parse().unwrap();
             let expected: f64 = format!("{value:.6}").parse().unwrap();
-            // An exact half rounds up here, and to even there.
+            // We round an exact half up, and the standard library rounds it to even.
             let is_half = (f64::from(value) * 1e6).fract().abs() == 0.5;
             assert!(written == expected || is_half, "{value}");
         }

@@ -6,7 +6,7 @@ use std::io::Read;
 use super::{Note, Table};
 
 /// The name of the stream that holds the table as text.
-pub const TABLE_STREAM: &str = "table";
+const TABLE_STREAM: &str = "table";
 /// A low level, so that compressing does not outweigh the work.
 const GZIP_LEVEL: u32 = 2;
 
@@ -21,7 +21,7 @@ pub struct Piece {
     pub counts: Vec<(&'static str, usize)>,
     /// What the user should know of the input.
     pub notes: Vec<Note>,
-    /// What a trainer hands back to the core, and Python never reads.
+    /// Training data that stay in Rust: Python only passes the piece on to a fitting function.
     pub attachment: Option<Box<dyn Any + Send + Sync>>,
 }
 
@@ -58,11 +58,11 @@ impl Piece {
 /// What the workers do to a piece before the caller gets it.
 #[derive(Debug, Default, Clone)]
 pub struct Formatting {
-    /// Whether to write the table into [`TABLE_STREAM`].
+    /// Whether to write the table as text, into a stream of its own.
     pub as_text: bool,
     /// Whether the caller wants the columns too.
     pub as_columns: bool,
-    /// The streams to compress. Gzip members can be joined, so each piece is one.
+    /// The streams to compress. Each piece becomes a gzip member, and members can be joined.
     pub gzipped: Vec<String>,
 }
 

@@ -109,7 +109,7 @@ impl Column {
 pub struct Table {
     /// The number of rows.
     pub rows: usize,
-    /// From left to right. A matrix has its own names, and the one here only says what they are.
+    /// From left to right. A matrix names its own columns, and its name here serves as a prefix.
     pub columns: Vec<(&'static str, Column)>,
 }
 

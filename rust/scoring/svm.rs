@@ -12,20 +12,21 @@ use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
 
 const LANES: usize = 16;
-/// Support vectors taken at a time: enough sums in flight to keep the adders busy.
+/// Support vectors taken at a time. Their sums are independent, so the processor overlaps them.
 const GROUP: usize = 6;
 
 /// Scores `bias + Σ weight · exp(−gamma · |row − vector|²)`.
 #[derive(Debug)]
 pub struct Svm {
     width: usize,
-    /// Gamma for powers of 2.
-    steepness: f32,
+    /// Gamma times log2(e), since powers of 2 are cheaper to compute than powers of e.
+    base2_gamma: f32,
     bias: f32,
     groups: Vec<Group>,
 }
 
-/// Support vectors, as the terms of `−steepness · |row − vector|²` that depend on them.
+/// Support vectors, stored so that `−base2_gamma · |row − vector|²` is
+/// `slopes · row + offset − base2_gamma · |row|²`.
 #[derive(Debug)]
 struct Group {
     slopes: Vec<[f32; GROUP]>,
@@ -46,13 +47,13 @@ impl Svm {
         if !is_whole || gamma <= 0.0 || !numbers.all(|number| number.is_finite()) {
             return Err(damaged(format!("the SVM {name} makes no sense")));
         }
-        let steepness = gamma * LOG2_E;
+        let base2_gamma = gamma * LOG2_E;
         let groups = vectors.chunks(GROUP * width).zip(weights.chunks(GROUP));
         Ok(Self {
             width,
-            steepness,
+            base2_gamma,
             bias,
-            groups: groups.map(|(v, w)| Group::new(v, w, steepness)).collect(),
+            groups: groups.map(|(v, w)| Group::new(v, w, base2_gamma)).collect(),
         })
     }
 
@@ -80,8 +81,8 @@ impl Svm {
 }
 
 impl Group {
-    /// Places left over get a weight of 0.
-    fn new(vectors: &[f32], weights: &[f32], steepness: f32) -> Self {
+    /// The last group may be short of vectors, and is filled up with weights of 0.
+    fn new(vectors: &[f32], weights: &[f32], base2_gamma: f32) -> Self {
         let width = vectors.len() / weights.len();
         let mut group = Self {
             slopes: vec![[0.0; GROUP]; width],
@@ -91,8 +92,8 @@ impl Group {
         group.weights[..weights.len()].copy_from_slice(weights);
         for (place, vector) in vectors.chunks(width).enumerate() {
             for (slopes, value) in group.slopes.iter_mut().zip(vector) {
-                slopes[place] = 2.0 * steepness * value;
-                group.offsets[place] -= steepness * value * value;
+                slopes[place] = 2.0 * base2_gamma * value;
+                group.offsets[place] -= base2_gamma * value * value;
             }
         }
         group
@@ -105,7 +106,7 @@ fn score_block<S: Simd>(simd: S, svm: &Svm, columns: &[[f32; LANES]]) -> [f32; L
     let mut own_terms = zero;
     for column in columns {
         let values = f32x16::from_slice(simd, column);
-        own_terms -= values * values * svm.steepness;
+        own_terms -= values * values * svm.base2_gamma;
     }
     let mut total = zero + svm.bias;
     for group in &svm.groups {

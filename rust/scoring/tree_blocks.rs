@@ -1,7 +1,8 @@
 //! Scores trees across records, one bit a record.
 //!
-//! Each distinct split becomes a mask of the records that go right. Each bit of a tree's leaf
-//! number is then a circuit of bitwise selections, from the leaves up, with no branch.
+//! Each distinct split becomes a bit mask of the records that go right. A tree's leaves are numbered,
+//! and each bit of a record's leaf number is computed by a circuit: every node selects, by its mask,
+//! between its two children's results. So all records are scored at once, with no branch.
 
 use fearless_simd::{Level, dispatch, f32x16, i8x64, mask8x64, prelude::*, u8x64, u64x8};
 use fearless_simd_macros::simd;
@@ -10,13 +11,14 @@ use super::Trees;
 
 const WORD: usize = 64;
 const WORDS: usize = 8;
-/// The first two slots are all zeros and all ones; the rest hold results.
+/// A circuit's registers. Slot 0 is all zeros, slot 1 is all ones, and the rest hold results.
 const SLOTS: usize = 256;
 const CONSTANTS: usize = 2;
 const MOST_LEAF_VALUES: usize = 256;
 const GROUP: usize = 16;
 
-/// A feature's distinct thresholds in order, filled up with infinity, and the last of each group.
+/// A feature's sorted thresholds, padded with infinity. Two vector comparisons bin a value: one
+/// with `group_ends` finds its group, and one with that group finds its place.
 #[derive(Debug)]
 struct Cuts {
     feature: usize,
@@ -124,9 +126,9 @@ enum Part {
 
 /// The steps for one bit of the leaf number, from a tree in reverse preorder.
 ///
-/// They are ordered by height, so that a step seldom waits for the store of the one before.
+/// Nodes nearest the leaves come first, so that a step seldom needs the result of the one just before.
 fn circuit(parts: &[Part], bit: u32) -> Option<Vec<Step>> {
-    // A value is a constant or, counting on from those, a gate's result.
+    // The stack holds a value and its height. Values 0 and 1 are constants; `2 + n` is gate n's result.
     let (mut gates, mut stack) = (Vec::new(), Vec::<(usize, u16)>::new());
     for part in parts {
         let value = match *part {
@@ -150,11 +152,8 @@ fn circuit(parts: &[Part], bit: u32) -> Option<Vec<Step>> {
     let mut free: Vec<u8> = (CONSTANTS as u8..=u8::MAX).rev().collect();
     let step = |(_, own, split, operands): (u16, usize, u16, [usize; 2])| {
         let [left, right] = operands.map(|value| slot_of[value]);
-        free.extend(
-            [left, right]
-                .into_iter()
-                .filter(|&slot| usize::from(slot) >= CONSTANTS),
-        );
+        let is_result = |&slot: &u8| usize::from(slot) >= CONSTANTS;
+        free.extend([left, right].into_iter().filter(is_result));
         slot_of[own] = free.pop()?;
         Some(Step {
             split,
@@ -172,7 +171,7 @@ fn count_below<S: Simd>(simd: S, sorted: &[f32; GROUP], value: f32) -> usize {
     below.to_bitmask().count_ones() as usize
 }
 
-/// Bins are signed because AVX2 compares no other bytes.
+/// Shifts a bin from 0..=255 to -128..=127, because AVX2 can compare only signed bytes.
 fn signed(bin: usize) -> i8 {
     (bin as u8 ^ 0x80) as i8
 }
@@ -190,11 +189,8 @@ fn split_masks<S: Simd, const VECTORS: usize>(
     for cuts in &program.cuts {
         let bins = &mut bins.as_flattened_mut()[..words];
         for (bins, rows) in bins.iter_mut().zip(rows.chunks(WORD * program.width)) {
-            for (bin, row) in bins
-                .as_mut_slice()
-                .iter_mut()
-                .zip(rows.chunks_exact(program.width))
-            {
+            let rows = rows.chunks_exact(program.width);
+            for (bin, row) in bins.as_mut_slice().iter_mut().zip(rows) {
                 let value = row[cuts.feature];
                 let group = count_below(simd, &cuts.group_ends, value) % GROUP;
                 *bin = signed(group * GROUP + count_below(simd, &cuts.groups[group], value));
@@ -252,7 +248,7 @@ fn score_block<S: Simd, const VECTORS: usize>(
     all_sums.extend_from_slice(&sums.as_flattened()[..count]);
 }
 
-/// Adds each record's leaf value. A forest's two votes need no look-up.
+/// Adds each record's leaf value. With only two values, as in a forest, a select does it.
 #[inline(always)]
 fn add_values<S: Simd>(
     simd: S,

@@ -9,9 +9,9 @@ use super::tree_blocks::Program;
 use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
 
-/// With fewer records, walking each down the trees beats evaluating every node for all.
+/// Fewer records than this are faster walked down the trees one by one than scored as a block.
 const FEWEST_FOR_BLOCKS: usize = 24;
-/// Trees walked side by side, so that their loads overlap.
+/// Trees walked side by side, so that the processor waits for their nodes' memory at once.
 const ABREAST: usize = 8;
 
 /// Nodes are in preorder, so a node's left child is the next one.
@@ -90,7 +90,7 @@ impl Trees {
         self.base.len()
     }
 
-    /// Each row's sums, row after row. Both paths add in one order, so they agree to the bit.
+    /// Each row's sums, row after row. Blocks and walks add in one order, so they agree to the bit.
     pub fn sums(&self, level: Level, rows: &[f32]) -> Vec<f32> {
         if rows.len() >= FEWEST_FOR_BLOCKS * self.width
             && let Some(program) = self.program.get_or_init(|| Program::compile(self))
@@ -170,10 +170,7 @@ mod tests {
     fn file_of(nodes: &[(i16, f32, i32)], values: &[f32]) -> ModelFile {
         let mut file = ModelFile::default();
         file.insert("t.feature", &nodes.iter().map(|n| n.0).collect::<Vec<_>>());
-        file.insert(
-            "t.threshold",
-            &nodes.iter().map(|n| n.1).collect::<Vec<_>>(),
-        );
+        file.insert("t.threshold", &Vec::from_iter(nodes.iter().map(|n| n.1)));
         file.insert("t.next", &nodes.iter().map(|n| n.2).collect::<Vec<_>>());
         file.insert("t.values", values);
         file.insert("t.base", &[0.25f32]);

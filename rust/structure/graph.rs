@@ -6,31 +6,8 @@ use crate::sequence::dot_bracket::Structure;
 
 /// The longest structure whose graph is measured, which takes quadratic time.
 pub const MAX_GRAPH: usize = 10_000;
-/// The properties, in the paper's order.
-pub const NAMES: [&str; 20] = [
-    "articulation_points",
-    "avg_path_length",
-    "mean_node_betweenness",
-    "var_node_betweenness",
-    "mean_edge_betweenness",
-    "var_edge_betweenness",
-    "mean_cocitation",
-    "mean_bibcoupling",
-    "mean_closeness",
-    "var_closeness",
-    "mean_constraint",
-    "var_constraint",
-    "mean_degree",
-    "diameter",
-    "girth",
-    "mean_coreness",
-    "var_coreness",
-    "max_coreness",
-    "density",
-    "transitivity",
-];
 
-/// Each node's 5' neighbour, 3' neighbour and partner. One that it lacks is the node count.
+/// Each node's 5' neighbour, 3' neighbour and partner. The number of nodes stands for none.
 struct Graph(Vec<[usize; 3]>);
 
 /// What the shortest paths from every node add up to.
@@ -75,7 +52,7 @@ impl Graph {
         let (mut share, mut order) = (vec![0.0; n + 1], vec![0; n + 1]);
         for source in 0..n {
             distance.fill(UNSEEN);
-            // The absent node is never new, nor one step from any other.
+            // Node `n` stands for no neighbour. With this distance, no branch below takes it.
             (distance[source], distance[n]) = (0, UNSEEN - 1);
             routes.fill(0.0);
             (routes[source], order[0]) = (1.0, source);
@@ -133,8 +110,8 @@ impl Graph {
         cuts.count()
     }
 
-    /// An end has two neighbours at most, so there is no 3-core, and the 2-core runs from the
-    /// first paired base to the last.
+    /// The 2-core runs from the first paired base to the last. There is no 3-core, since the first
+    /// base of any subgraph has at most two neighbours in it.
     fn coreness(&self) -> Vec<f64> {
         let n = self.0.len();
         let first = self.0.iter().position(|links| links[2] < n).unwrap_or(n);
@@ -158,11 +135,21 @@ fn mean_and_variance(values: &[f64]) -> (f64, f64) {
     (mean, squares / (values.len() - 1).max(1) as f64)
 }
 
-/// The values of [`NAMES`], in time quadratic in the length. Under two bases, all are 0.
+/// The properties' names, in the paper's order.
+pub fn names() -> [&'static str; 20] {
+    let (length, levels) = (2, Vec::new());
+    named_properties(&Structure { length, levels }).map(|(name, _)| name)
+}
+
+/// Their values, in time quadratic in the length. Under two bases, all are 0.
 pub fn properties(structure: &Structure) -> [f64; 20] {
-    if structure.length < 2 {
-        return [0.0; 20];
+    match structure.length {
+        0 | 1 => [0.0; 20],
+        _ => named_properties(structure).map(|(_, value)| value),
     }
+}
+
+fn named_properties(structure: &Structure) -> [(&'static str, f64); 20] {
     let graph = Graph::new(structure);
     let (nodes, n) = (0..structure.length, structure.length as f64);
     let each = |value: &dyn Fn(usize) -> f64| nodes.clone().map(value).collect::<Vec<f64>>();
@@ -174,29 +161,30 @@ pub fn properties(structure: &Structure) -> [f64; 20] {
     let constraint = mean_and_variance(&each(&|v| graph.constraint(v)));
     let cores = graph.coreness();
     let coreness = mean_and_variance(&cores);
+    let distances = total(&|v| paths.distance_sums[v]);
     let degrees = total(&|v| graph.degree(v));
     let triples = total(&|v| graph.degree(v) * (graph.degree(v) - 1.0));
     let closed = total(&|v| graph.neighbours(v).flat_map(|w| graph.shared(v, w)).count() as f64);
     [
-        graph.articulation_points() as f64,
-        total(&|v| paths.distance_sums[v]) / (n * (n - 1.0)),
-        node.0,
-        node.1,
-        edge.0,
-        edge.1,
-        triples / (n * n),
-        triples / (n * n),
-        closeness.0,
-        closeness.1,
-        constraint.0,
-        constraint.1,
-        degrees / n,
-        paths.diameter as f64,
-        paths.girth as f64,
-        coreness.0,
-        coreness.1,
-        cores.into_iter().fold(0.0, f64::max),
-        degrees / (n * (n - 1.0)),
-        closed / triples.max(1.0),
+        ("articulation_points", graph.articulation_points() as f64),
+        ("avg_path_length", distances / (n * (n - 1.0))),
+        ("mean_node_betweenness", node.0),
+        ("var_node_betweenness", node.1),
+        ("mean_edge_betweenness", edge.0),
+        ("var_edge_betweenness", edge.1),
+        ("mean_cocitation", triples / (n * n)),
+        ("mean_bibcoupling", triples / (n * n)),
+        ("mean_closeness", closeness.0),
+        ("var_closeness", closeness.1),
+        ("mean_constraint", constraint.0),
+        ("var_constraint", constraint.1),
+        ("mean_degree", degrees / n),
+        ("diameter", paths.diameter as f64),
+        ("girth", paths.girth as f64),
+        ("mean_coreness", coreness.0),
+        ("var_coreness", coreness.1),
+        ("max_coreness", cores.into_iter().fold(0.0, f64::max)),
+        ("density", degrees / (n * (n - 1.0))),
+        ("transitivity", closed / triples.max(1.0)),
     ]
 }

@@ -3,22 +3,23 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::scores::{self, Contexts, MAX_LOOP, MIN_HAIRPIN, ROLES, Role, SCORES};
+use super::scores::Role::{self, *};
+use super::scores::{self, Contexts, MAX_LOOP, MIN_HAIRPIN, ROLES, SCORES};
 use super::triangle::{LANES, Lanes, Rows, SPANS, add_sliding};
 
-/// The most bases folded at once. Their sums fit an `f64` while a base scores -0.4 to 1.8.
+/// The most bases folded at once. Z fits an `f64` as long as log Z per base is from -0.4 to 1.8.
 pub const WINDOW: usize = 600;
 /// Pairs less likely than this are not reported.
 pub const MIN_PROBABILITY: f64 = 0.001;
-/// Every base scales a weight by this, which centres the sums in the range of an `f64`.
+/// Weights are multiplied by this once for each base, which keeps Z within the range of an `f64`.
 const SCALE: f64 = 0.5;
 const MIN_SPAN: usize = MIN_HAIRPIN + 1;
 /// The roles up to [`Role::Multi`], in which a pair closes a loop.
-const CLOSING: usize = Role::Multi as usize + 1;
+const CLOSING: usize = Multi as usize + 1;
 
 /// A base pair and its probability.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Likely {
+pub struct PairProbability {
     /// The 5' base, from 0.
     pub i: usize,
     /// The 3' base.
@@ -27,9 +28,9 @@ pub struct Likely {
     pub probability: f64,
 }
 
-/// A model's scores as scaled factors.
-pub struct Weights {
-    by_context: Vec<[f64; ROLES]>,
+/// exp(score) for each of a model's scores, times [`SCALE`] for each base that it accounts for.
+pub struct BoltzmannFactors {
+    by_context: Vec<[f64; ROLES.len()]>,
     hairpin: Vec<f64>,
     /// Entry `[reach][left][k]` is for a loop of `reach + k - 1` unpaired bases, of which `left`
     /// are on its 5' side.
@@ -38,17 +39,21 @@ pub struct Weights {
     exterior_unpaired: f64,
 }
 
-impl Weights {
+impl BoltzmannFactors {
     /// From scores in the layout of [`scores`].
     pub fn new(scores: &[f32; SCORES]) -> Self {
         let factor =
             |at: usize, bases: usize| f64::from(scores[at]).exp() * SCALE.powi(bases as i32);
-        // The bases that each role adds to what the pair encloses.
-        let added = [2, 6, 2, 3, 3, 4, 2, 2, 0, 0, 0];
+        let own_bases = |role| match role {
+            InLoop | InMulti | InExterior => 0,
+            Hairpin | Stack | Loop | Multi => 2,
+            Bulge5 | Bulge3 => 3,
+            Mismatch => 4,
+            Tetraloop => 6,
+        };
         let by_context = (0..scores::CONTEXTS).map(|context| {
-            let pairs = scores::can_pair((context / 125) as u8, (context / 25 % 5) as u8);
-            let weight = |role| factor(context * ROLES + role, added[role]);
-            std::array::from_fn(|role| if pairs { weight(role) } else { 0.0 })
+            let of_role = |role| factor(scores::of_pair(context, role), own_bases(role));
+            scores::context_codes(context).map_or([0.0; _], |_| ROLES.map(of_role))
         });
         let size = |reach: usize, left: usize| match reach.checked_sub(left + 1) {
             Some(right) if left + right <= MAX_LOOP && left.max(right) > 1 => {
@@ -79,9 +84,10 @@ impl Weights {
     }
 }
 
-/// The tables of one window, kept to be reused. An `outer_` table is the derivative of log Z.
+/// The tables of one window, kept to be reused. For each interval, an inside table sums the weights
+/// of the structures that its comment names, and `outer_x` is the derivative of log Z by table `x`.
 #[derive(Default)]
-pub struct Partition {
+pub struct PartitionFunction {
     length: usize,
     rows: Rows,
     contexts: Contexts,
@@ -109,24 +115,24 @@ pub struct Partition {
     suffix: Vec<f64>,
 }
 
-impl Partition {
+impl PartitionFunction {
     /// Returns log Z and the likely pairs of at most [`WINDOW`] base codes. If given `counts`,
     /// adds to it the number of times that a structure is expected to use each score.
     pub fn run(
         &mut self,
         level: Level,
-        weights: &Weights,
+        factors: &BoltzmannFactors,
         bases: &[u8],
         mut counts: Option<&mut [f64]>,
-    ) -> (f64, Vec<Likely>) {
+    ) -> (f64, Vec<PairProbability>) {
         assert!(bases.len() <= WINDOW);
         self.reset(bases);
-        dispatch!(level, simd => self.inside(simd, weights));
-        self.exterior(weights);
+        dispatch!(level, simd => self.inside(simd, factors));
+        self.exterior(factors);
         let mut likely = Vec::new();
-        dispatch!(level, simd => self.outside(simd, weights, &mut likely, counts.as_deref_mut()));
+        dispatch!(level, simd => self.outside(simd, factors, &mut likely, counts.as_deref_mut()));
         if let Some(counts) = counts {
-            dispatch!(level, simd => self.count_sizes(simd, weights, counts));
+            dispatch!(level, simd => self.count_sizes(simd, factors, counts));
         }
         let log_z = self.prefix[self.length].ln() - self.length as f64 * SCALE.ln();
         (log_z, likely)
@@ -162,27 +168,27 @@ impl Partition {
 
     /// What the pair `(i, i + span)` encloses, for each closing role.
     #[inline(always)]
-    fn enclosed(&self, weights: &Weights, span: usize, i: usize) -> [f64; CLOSING] {
+    fn enclosed(&self, factors: &BoltzmannFactors, span: usize, i: usize) -> [f64; CLOSING] {
         let [_, less2, less3, less4] = self.shorter(span);
-        [
-            weights.hairpin[span - 1],
-            if span == 5 { 1.0 } else { 0.0 },
-            self.paired[less2 + i],
-            self.in_loop[less3 + i + 1],
-            self.in_loop[less3 + i],
-            self.in_loop[less4 + i + 1],
-            self.loops[self.rows.start(span) + i],
-            self.several[less2 + i],
-        ]
+        let mut enclosed = [0.0; CLOSING];
+        enclosed[Hairpin as usize] = factors.hairpin[span - 1];
+        enclosed[Tetraloop as usize] = if span == 5 { 1.0 } else { 0.0 };
+        enclosed[Stack as usize] = self.paired[less2 + i];
+        enclosed[Bulge5 as usize] = self.in_loop[less3 + i + 1];
+        enclosed[Bulge3 as usize] = self.in_loop[less3 + i];
+        enclosed[Mismatch as usize] = self.in_loop[less4 + i + 1];
+        enclosed[Loop as usize] = self.loops[self.rows.start(span) + i];
+        enclosed[Multi as usize] = self.several[less2 + i];
+        enclosed
     }
 
     /// Fills `loops` and `several` for [`SPANS`] rows from `span`. Both need only shorter rows.
     #[inline(always)]
-    fn combine<S: Simd>(&mut self, simd: S, weights: &Weights, span: usize) {
+    fn combine<S: Simd>(&mut self, simd: S, factors: &BoltzmannFactors, span: usize) {
         let rows = &self.rows;
         for i in (0..self.length - span).step_by(LANES) {
             let mut loops = [Lanes::zero(simd); SPANS];
-            for (reach, sizes) in weights.loops.iter().enumerate().take(span - MIN_SPAN) {
+            for (reach, sizes) in factors.loops.iter().enumerate().take(span - MIN_SPAN) {
                 let inner = &self.in_loop[rows.start(span - 1 - reach) + i + 1..];
                 add_sliding(simd, &mut loops, sizes.iter(), inner);
             }
@@ -190,10 +196,8 @@ impl Partition {
             for first in MIN_SPAN..span - 1 {
                 let before = Lanes::load(simd, &self.branched, rows.start(first) + i);
                 for (sum, last) in several.iter_mut().zip(rows.starts(span - first - 1)) {
-                    sum.add_product(
-                        before,
-                        Lanes::load(simd, &self.leading, last + i + first + 1),
-                    );
+                    let after = Lanes::load(simd, &self.leading, last + i + first + 1);
+                    sum.add_product(before, after);
                 }
             }
             for (k, row) in rows.starts(span).into_iter().enumerate() {
@@ -204,23 +208,23 @@ impl Partition {
     }
 
     #[simd]
-    fn inside<S: Simd>(&mut self, simd: S, weights: &Weights) {
+    fn inside<S: Simd>(&mut self, simd: S, factors: &BoltzmannFactors) {
         for span in MIN_SPAN..self.length {
             if (span - MIN_SPAN).is_multiple_of(SPANS) {
-                self.combine(simd, weights, span);
+                self.combine(simd, factors, span);
             }
             let (row, width) = (self.rows.start(span), self.length - span);
             let [less1, ..] = self.shorter(span);
             for i in 0..width {
-                let closing = &weights.by_context[self.contexts.of(i, i + span)];
-                let branching = &weights.by_context[self.contexts.of(i + span, i)];
-                let enclosed = self.enclosed(weights, span, i);
+                let closing = &factors.by_context[self.contexts.of(i, i + span)];
+                let branching = &factors.by_context[self.contexts.of(i + span, i)];
+                let enclosed = self.enclosed(factors, span, i);
                 let paired: f64 = enclosed.iter().zip(closing).map(|(a, b)| a * b).sum();
-                let leading = paired * branching[Role::InMulti as usize]
-                    + self.leading[less1 + i - 1] * weights.multi_unpaired;
-                let single = leading + self.single[less1 + i] * weights.multi_unpaired;
+                let leading = paired * branching[InMulti as usize]
+                    + self.leading[less1 + i - 1] * factors.multi_unpaired;
+                let single = leading + self.single[less1 + i] * factors.multi_unpaired;
                 self.paired[row + i] = paired;
-                self.in_loop[row + i] = paired * branching[Role::InLoop as usize];
+                self.in_loop[row + i] = paired * branching[InLoop as usize];
                 self.leading[row + i] = leading;
                 self.single[row + i] = single;
                 self.branched[row + i] = single + self.several[row + i];
@@ -228,34 +232,40 @@ impl Partition {
         }
     }
 
-    fn exterior(&mut self, weights: &Weights) {
+    fn exterior(&mut self, factors: &BoltzmannFactors) {
         let n = self.length;
         let branch = |i: usize, j: usize| {
-            let weight = weights.by_context[self.contexts.of(j, i)][Role::InExterior as usize];
+            let weight = factors.by_context[self.contexts.of(j, i)][InExterior as usize];
             self.paired[self.rows.start(j - i) + i] * weight
         };
         let (mut prefix, mut suffix) = (vec![1.0; n + 1], vec![0.0; n + 1]);
         for j in 0..n {
             let closed: f64 = (0..j).map(|i| prefix[i] * branch(i, j)).sum();
-            prefix[j + 1] = closed + prefix[j] * weights.exterior_unpaired;
+            prefix[j + 1] = closed + prefix[j] * factors.exterior_unpaired;
         }
         suffix[n] = prefix[n].recip();
         for i in (0..n).rev() {
             let opened: f64 = (i + 1..n).map(|j| branch(i, j) * suffix[j + 1]).sum();
-            suffix[i] = opened + suffix[i + 1] * weights.exterior_unpaired;
+            suffix[i] = opened + suffix[i + 1] * factors.exterior_unpaired;
         }
         (self.prefix, self.suffix) = (prefix, suffix);
     }
 
-    /// What longer intervals pass to `in_loop`, `branched` and `leading` in [`SPANS`] rows, from
-    /// `span` downwards.
+    /// The terms that longer intervals add to the derivatives by `in_loop`, `branched` and
+    /// `leading`, for [`SPANS`] rows from `span` downwards.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, weights: &Weights, span: usize, to: &mut [[Vec<f64>; 3]]) {
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        factors: &BoltzmannFactors,
+        span: usize,
+        to: &mut [[Vec<f64>; 3]],
+    ) {
         let (rows, n) = (&self.rows, self.length);
         let width = n - span + SPANS - 1;
         for i in (0..width).step_by(LANES) {
             let mut in_loop = [Lanes::zero(simd); SPANS];
-            for (reach, sizes) in weights.loops.iter().enumerate().take(n - span - 1) {
+            for (reach, sizes) in factors.loops.iter().enumerate().take(n - span - 1) {
                 let outer = &self.outer_loops[rows.start(span + 1 + reach) + i - sizes.len()..];
                 add_sliding(simd, &mut in_loop, sizes.iter().rev(), outer);
             }
@@ -276,10 +286,10 @@ impl Partition {
                     sum.add_product(outer, before);
                 }
             }
-            for (k, to) in to.iter_mut().enumerate() {
-                in_loop[k].store(&mut to[0][i..]);
-                branched[k].store(&mut to[1][i..]);
-                leading[k].store(&mut to[2][i..]);
+            for (k, [to_in_loop, to_branched, to_leading]) in to.iter_mut().enumerate() {
+                in_loop[k].store(&mut to_in_loop[i..]);
+                branched[k].store(&mut to_branched[i..]);
+                leading[k].store(&mut to_leading[i..]);
             }
         }
     }
@@ -288,58 +298,59 @@ impl Partition {
     fn outside<S: Simd>(
         &mut self,
         simd: S,
-        weights: &Weights,
-        likely: &mut Vec<Likely>,
+        factors: &BoltzmannFactors,
+        likely: &mut Vec<PairProbability>,
         mut counts: Option<&mut [f64]>,
     ) {
         let blank = || vec![0.0; self.length + LANES];
         let mut group = vec![[blank(), blank(), blank()]; SPANS];
-        // Rolling rows: `single` passes to a later start, so it is kept by the interval's end.
+        // These two need only the row above. `outer_leading` is indexed by an interval's start and
+        // `outer_single` by its end, which are what stays put as an unpaired base is taken off.
         let (mut outer_leading, mut outer_single) = (blank(), blank());
         for span in (MIN_SPAN..self.length).rev() {
             let k = (self.length - 1 - span) % SPANS;
             if k == 0 {
-                self.gather(simd, weights, span, &mut group);
+                self.gather(simd, factors, span, &mut group);
             }
-            let gathered = &group[k];
+            let [to_in_loop, to_branched, to_leading] = &group[k];
             let row = self.rows.start(span);
             let [less1, less2, less3, less4] = self.shorter(span);
             for (i, j) in (span..self.length).enumerate() {
                 let contexts = [self.contexts.of(i, j), self.contexts.of(j, i)];
-                let closing = &weights.by_context[contexts[0]];
-                let branching = &weights.by_context[contexts[1]];
-                self.outer_several[row + i] += gathered[1][i];
-                let single = gathered[1][i] + outer_single[j];
-                let leading = gathered[2][i] + single + outer_leading[i];
-                outer_single[j] = single * weights.multi_unpaired;
-                outer_leading[i] = leading * weights.multi_unpaired;
+                let closing = &factors.by_context[contexts[0]];
+                let branching = &factors.by_context[contexts[1]];
+                self.outer_several[row + i] += to_branched[i];
+                let single = to_branched[i] + outer_single[j];
+                let leading = to_leading[i] + single + outer_leading[i];
+                outer_single[j] = single * factors.multi_unpaired;
+                outer_leading[i] = leading * factors.multi_unpaired;
                 let around = [
-                    (gathered[0][i] + self.outer_in_loop[row + i]) * branching[CLOSING],
-                    leading * branching[CLOSING + 1],
-                    self.prefix[i] * self.suffix[j + 1] * branching[CLOSING + 2],
+                    (to_in_loop[i] + self.outer_in_loop[row + i]) * branching[InLoop as usize],
+                    leading * branching[InMulti as usize],
+                    self.prefix[i] * self.suffix[j + 1] * branching[InExterior as usize],
                 ];
                 let outer = self.outer_paired[row + i] + around[0] + around[1] + around[2];
                 let passed = |role: Role| outer * closing[role as usize];
-                self.outer_paired[less2 + i] = passed(Role::Stack);
-                self.outer_in_loop[less3 + i + 1] += passed(Role::Bulge5);
-                self.outer_in_loop[less3 + i] += passed(Role::Bulge3);
-                self.outer_in_loop[less4 + i + 1] += passed(Role::Mismatch);
-                self.outer_loops[row + i] = passed(Role::Loop);
-                self.outer_several[less2 + i] = passed(Role::Multi);
+                self.outer_paired[less2 + i] = passed(Stack);
+                self.outer_in_loop[less3 + i + 1] += passed(Bulge5);
+                self.outer_in_loop[less3 + i] += passed(Bulge3);
+                self.outer_in_loop[less4 + i + 1] += passed(Mismatch);
+                self.outer_loops[row + i] = passed(Loop);
+                self.outer_several[less2 + i] = passed(Multi);
                 let paired = self.paired[row + i];
                 let probability = outer * paired;
                 if probability >= MIN_PROBABILITY {
-                    likely.push(Likely { i, j, probability });
+                    likely.push(PairProbability { i, j, probability });
                 }
                 let Some(counts) = &mut counts else { continue };
-                let enclosed = self.enclosed(weights, span, i);
-                for role in 0..CLOSING {
-                    counts[contexts[0] * ROLES + role] += outer * closing[role] * enclosed[role];
+                let enclosed = self.enclosed(factors, span, i);
+                for (&role, enclosed) in ROLES.iter().zip(enclosed) {
+                    counts[scores::of_pair(contexts[0], role)] += passed(role) * enclosed;
                 }
-                for (role, around) in (CLOSING..).zip(around) {
-                    counts[contexts[1] * ROLES + role] += around * paired;
+                for (role, around) in [InLoop, InMulti, InExterior].into_iter().zip(around) {
+                    counts[scores::of_pair(contexts[1], role)] += around * paired;
                 }
-                let hairpin = passed(Role::Hairpin) * enclosed[Role::Hairpin as usize];
+                let hairpin = passed(Hairpin) * enclosed[Hairpin as usize];
                 counts[scores::HAIRPIN_SIZE + (span - 1).min(MAX_LOOP)] += hairpin;
                 counts[scores::HAIRPIN_EXCESS] +=
                     hairpin * (span - 1).saturating_sub(MAX_LOOP) as f64;
@@ -349,11 +360,11 @@ impl Partition {
         }
     }
 
-    /// The expected counts that the outside pass does not meet one by one.
+    /// Adds the expected counts of unpaired exterior bases and of each size of internal loop.
     #[simd]
-    fn count_sizes<S: Simd>(&self, simd: S, weights: &Weights, counts: &mut [f64]) {
+    fn count_sizes<S: Simd>(&self, simd: S, factors: &BoltzmannFactors, counts: &mut [f64]) {
         let unpaired = (0..self.length).map(|k| self.prefix[k] * self.suffix[k + 1]);
-        counts[scores::EXTERIOR_UNPAIRED] += unpaired.sum::<f64>() * weights.exterior_unpaired;
+        counts[scores::EXTERIOR_UNPAIRED] += unpaired.sum::<f64>() * factors.exterior_unpaired;
         for total in 2..=MAX_LOOP {
             for left in 0..=total {
                 let mut sum = Lanes::zero(simd);
@@ -368,7 +379,7 @@ impl Partition {
                 let mut lanes = [0.0; LANES];
                 sum.store(&mut lanes);
                 counts[scores::loop_size(left, total - left)] +=
-                    weights.loops[total + 1][left][0] * lanes.iter().sum::<f64>();
+                    factors.loops[total + 1][left][0] * lanes.iter().sum::<f64>();
             }
         }
     }
@@ -401,7 +412,7 @@ mod tests {
     #[test]
     fn sums_match_exhaustive_enumeration() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut partition = Partition::default();
+        let mut partition = PartitionFunction::default();
         // The long cases are mostly unpairable, which reaches the limit on a loop's size.
         for length in (0..24).chain([40, 50, 60, 70, 80, 90]) {
             let scores = random_scores(&mut rng);
@@ -422,9 +433,9 @@ mod tests {
                 used.iter().for_each(|&at| counts[at] += weight);
                 structure.iter().for_each(|&(i, j)| pairs[i][j] += weight);
             }
-            let (weights, mut expected) = (Weights::new(&scores), vec![0.0; SCORES]);
+            let (factors, mut expected) = (BoltzmannFactors::new(&scores), vec![0.0; SCORES]);
             let (log_z, likely) =
-                partition.run(crate::simd::level(), &weights, &bases, Some(&mut expected));
+                partition.run(crate::simd::level(), &factors, &bases, Some(&mut expected));
             assert!((log_z - z.ln()).abs() < 1e-9, "length {length}");
             for at in 0..SCORES {
                 assert!((expected[at] - counts[at] / z).abs() < 1e-9, "score {at}");
@@ -440,9 +451,9 @@ mod tests {
     #[test]
     fn every_instruction_set_gives_the_same_bits() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let weights = Weights::new(&random_scores(&mut rng));
+        let factors = BoltzmannFactors::new(&random_scores(&mut rng));
         let bases: Vec<u8> = (0..150).map(|_| rng.u8(..4)).collect();
-        let run = |level| Partition::default().run(level, &weights, &bases, None);
+        let run = |level| PartitionFunction::default().run(level, &factors, &bases, None);
         for (name, level) in crate::simd::available() {
             assert_eq!(run(level), run(crate::simd::level()), "{name}");
         }

@@ -1,10 +1,12 @@
 //! The layout of a folding model's scores. A structure weighs exp(the sum of its scores).
 //!
-//! Most scores hang on a *context*: a pair's two bases and their neighbours in one of its two
-//! loops. The trainer expands its tied features into these flat tables.
+//! Most scores belong to a pair's [`Role`] in a loop and to its *context*: its two bases and their
+//! neighbours in that loop. The trainer knows the scores only by their [`names`].
 
+use super::branches;
 use crate::sequence::bases::AMBIGUOUS;
 use crate::sequence::dot_bracket::{Pair, partners};
+use Role::*;
 
 /// The fewest bases in a hairpin loop.
 pub const MIN_HAIRPIN: usize = 3;
@@ -40,10 +42,12 @@ pub enum Role {
     InExterior,
 }
 
-/// The number of roles.
-pub const ROLES: usize = Role::InExterior as usize + 1;
+/// Every role, in the order of their numbers.
+pub const ROLES: [Role; 11] = [
+    Hairpin, Tetraloop, Stack, Bulge5, Bulge3, Mismatch, Loop, Multi, InLoop, InMulti, InExterior,
+];
 /// Where the scores by hairpin size start, after the `[context][role]` table.
-pub const HAIRPIN_SIZE: usize = CONTEXTS * ROLES;
+pub const HAIRPIN_SIZE: usize = CONTEXTS * ROLES.len();
 const LOOP_SIZE: usize = HAIRPIN_SIZE + MAX_LOOP + 1;
 /// The score of an unpaired base in a multiloop.
 pub const MULTI_UNPAIRED: usize = LOOP_SIZE + (MAX_LOOP + 1) * (MAX_LOOP + 1);
@@ -54,20 +58,42 @@ pub const HAIRPIN_EXCESS: usize = EXTERIOR_UNPAIRED + 1;
 /// The number of scores.
 pub const SCORES: usize = HAIRPIN_EXCESS + 1;
 
+/// The score of a pair in this context and role.
+#[inline(always)]
+pub fn of_pair(context: usize, role: Role) -> usize {
+    context * ROLES.len() + role as usize
+}
+
 /// The score of a [`Role::Loop`] with these many unpaired bases on its 5' and 3' sides.
 pub fn loop_size(left: usize, right: usize) -> usize {
     LOOP_SIZE + left * (MAX_LOOP + 1) + right
 }
 
-/// The role of a pair that closes a loop with one inner pair.
-pub fn two_pair_role(left: usize, right: usize) -> Role {
-    match (left, right) {
-        (0, 0) => Role::Stack,
-        (1, 0) => Role::Bulge5,
-        (0, 1) => Role::Bulge3,
-        (1, 1) => Role::Mismatch,
-        _ => Role::Loop,
+/// The four base codes of a context, unless its first two cannot pair.
+pub fn context_codes(context: usize) -> Option<[u8; 4]> {
+    let codes = [125, 25, 5, 1].map(|digit| (context / digit % 5) as u8);
+    can_pair(codes[0], codes[1]).then_some(codes)
+}
+
+/// Each score's name, such as `Stack GCAU` or `LoopSize 2 3`. One that cannot occur has none.
+pub fn names() -> Vec<String> {
+    let mut names = vec![String::new(); SCORES];
+    for (context, codes) in (0..CONTEXTS).filter_map(|at| Some((at, context_codes(at)?))) {
+        let letters = String::from_iter(codes.map(|code| char::from(b"ACGUN"[usize::from(code)])));
+        for role in ROLES {
+            names[of_pair(context, role)] = format!("{role:?} {letters}");
+        }
     }
+    for size in 0..=MAX_LOOP {
+        names[HAIRPIN_SIZE + size] = format!("HairpinSize {size}");
+        for left in 0..=size {
+            names[loop_size(left, size - left)] = format!("LoopSize {left} {}", size - left);
+        }
+    }
+    names[MULTI_UNPAIRED] = "multi_unpaired".into();
+    names[EXTERIOR_UNPAIRED] = "external_unpaired".into();
+    names[HAIRPIN_EXCESS] = "hairpin_excess".into();
+    names
 }
 
 /// Whether two codes make AU, GC or GU.
@@ -75,33 +101,30 @@ pub fn can_pair(a: u8, b: u8) -> bool {
     matches!((a.min(b), a.max(b)), (0, 3) | (1, 2) | (2, 3))
 }
 
-/// The two halves of every context in a sequence.
+/// A sequence's contexts. Each is the sum of a term for one base of the pair and one for the other.
 #[derive(Default)]
 pub struct Contexts {
-    /// Each base with its 3' neighbour.
-    pub leaving: Vec<u16>,
-    /// Each base with its 5' neighbour.
-    pub arriving: Vec<u16>,
+    with_next_base: Vec<u16>,
+    with_previous_base: Vec<u16>,
 }
 
 impl Contexts {
-    /// The halves for these base codes. The neighbour that an end lacks counts as ambiguous.
+    /// Takes base codes. What lies beyond either end counts as an ambiguous base.
     pub fn new(bases: &[u8]) -> Self {
         let code = |at: usize| u16::from(*bases.get(at).unwrap_or(&AMBIGUOUS));
-        let places = 0..bases.len();
-        let leaving = places.clone().map(|a| code(a) * 125 + code(a + 1) * 5);
-        let arriving = places.map(|b| code(b) * 25 + code(b.wrapping_sub(1)));
+        let with_next = |a| code(a) * 125 + code(a + 1) * 5;
+        let with_previous = |b| code(b) * 25 + code(b.wrapping_sub(1));
         Self {
-            leaving: leaving.collect(),
-            arriving: arriving.collect(),
+            with_next_base: (0..bases.len()).map(with_next).collect(),
+            with_previous_base: (0..bases.len()).map(with_previous).collect(),
         }
     }
 
     /// The context of a pair whose loop runs 5' to 3' from base `a` round to base `b`: the codes
-    /// at `a`, `b`, `a + 1` and `b - 1` as digits.
+    /// at `a`, `b`, `a + 1` and `b - 1` as digits in base 5.
     #[inline(always)]
     pub fn of(&self, a: usize, b: usize) -> usize {
-        usize::from(self.leaving[a] + self.arriving[b])
+        usize::from(self.with_next_base[a] + self.with_previous_base[b])
     }
 }
 
@@ -109,44 +132,44 @@ impl Contexts {
 pub fn used_by(bases: &[u8], pairs: &[Pair]) -> Option<Vec<usize>> {
     let partners = partners(bases.len(), pairs.iter().copied());
     let contexts = Contexts::new(bases);
-    let score = |a, b, role: Role| contexts.of(a, b) * ROLES + role as usize;
-    let loop_between = |mut at: usize, end: usize| {
-        let (mut branches, mut unpaired) = (Vec::new(), 0);
-        while at < end {
-            match partners[at] {
-                Some(partner) => branches.push((at, partner)),
-                None => unpaired += 1,
-            }
-            at = partners[at].unwrap_or(at).max(at) + 1;
-        }
+    let score = |a, b, role| of_pair(contexts.of(a, b), role);
+    let loop_between = |from: usize, to: usize| {
+        let branches = branches(&partners, from, to);
+        let unpaired = to - from - branches.iter().map(|(p, q)| q - p + 1).sum::<usize>();
         (branches, unpaired)
     };
     let (branches, unpaired) = loop_between(0, bases.len());
     let mut used = vec![EXTERIOR_UNPAIRED; unpaired];
-    used.extend(branches.iter().map(|&(p, q)| score(q, p, Role::InExterior)));
+    used.extend(branches.iter().map(|&(p, q)| score(q, p, InExterior)));
     for &(i, j) in pairs {
         if !can_pair(bases[i], bases[j]) || j - i <= MIN_HAIRPIN {
             return None;
         }
         let (branches, unpaired) = loop_between(i + 1, j);
         match branches[..] {
-            [] if unpaired == 4 => used.push(score(i, j, Role::Tetraloop)),
+            [] if unpaired == 4 => used.push(score(i, j, Tetraloop)),
             [] => {
-                used.push(score(i, j, Role::Hairpin));
+                used.push(score(i, j, Hairpin));
                 used.push(HAIRPIN_SIZE + unpaired.min(MAX_LOOP));
                 used.extend((MAX_LOOP..unpaired).map(|_| HAIRPIN_EXCESS));
             }
             [_] if unpaired > MAX_LOOP => return None,
             [(p, q)] => {
                 let (left, right) = (p - i - 1, j - q - 1);
-                let role = two_pair_role(left, right);
+                let role = match (left, right) {
+                    (0, 0) => Stack,
+                    (1, 0) => Bulge5,
+                    (0, 1) => Bulge3,
+                    (1, 1) => Mismatch,
+                    _ => Loop,
+                };
                 used.push(score(i, j, role));
-                used.extend((unpaired > 0).then(|| score(q, p, Role::InLoop)));
-                used.extend(matches!(role, Role::Loop).then(|| loop_size(left, right)));
+                used.extend((unpaired > 0).then(|| score(q, p, InLoop)));
+                used.extend(matches!(role, Loop).then(|| loop_size(left, right)));
             }
             _ => {
-                used.push(score(i, j, Role::Multi));
-                used.extend(branches.iter().map(|&(p, q)| score(q, p, Role::InMulti)));
+                used.push(score(i, j, Multi));
+                used.extend(branches.iter().map(|&(p, q)| score(q, p, InMulti)));
                 used.extend(std::iter::repeat_n(MULTI_UNPAIRED, unpaired));
             }
         }

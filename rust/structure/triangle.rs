@@ -4,9 +4,9 @@ use fearless_simd::{f64x8, prelude::*};
 
 /// The intervals that one step of a kernel covers.
 pub const LANES: usize = 16;
-/// The rows that one step covers. They share its loads, which would otherwise limit the speed.
+/// The rows that one step covers. Each value loaded serves all of them, as loads limit the speed.
 pub const SPANS: usize = 4;
-/// The zeros between rows, which let a kernel read past either end: a loop's reach and a step.
+/// The zeros between rows. A kernel may read past a row's end by the largest loop and one step.
 pub const MARGIN: usize = 56;
 
 /// Where each row starts. Row `span` holds the intervals `i..=i + span`.

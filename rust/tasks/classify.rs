@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::input::Batch;
-use crate::models::classes::{ClassCall, Classifier};
+use crate::models::classes::{ClassCall, ClassModel};
 use crate::output::{Column, Piece, Table};
 use crate::pipeline::Task;
 
@@ -14,7 +14,7 @@ pub const CHUNK_BYTES: usize = 8192;
 /// Adds the columns of `calls`, with this name for the class's probability.
 pub fn with_classes(
     table: Table,
-    model: &Classifier,
+    model: &ClassModel,
     calls: &[ClassCall],
     probability: &'static str,
 ) -> Table {
@@ -27,32 +27,22 @@ pub fn with_classes(
         .with("best_class", category(|call| call.best_class))
 }
 
-/// Names every record.
+/// Classifies every record.
 pub struct ClassifyTask {
     /// The model.
-    pub classifier: Arc<Classifier>,
-    /// Whether the reverse complement is judged too.
+    pub model: Arc<ClassModel>,
+    /// Whether the reverse complement is classified too.
     pub both_strands: bool,
 }
 
 impl Task for ClassifyTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
-        let name = |record| self.classifier.name(record, self.both_strands);
-        let classes: Vec<ClassCall> = batch.iter().map(name).collect();
+        let classify = |record| self.model.classify(record, self.both_strands);
+        let calls: Vec<ClassCall> = batch.iter().map(classify).collect();
         let table = Table::of(batch.iter()).count("length", batch.iter().map(|r| r.letters.len()));
-        let mut piece = Piece::from(with_classes(
-            table,
-            &self.classifier,
-            &classes,
-            "probability",
-        ));
-        piece.count(
-            "named",
-            classes
-                .iter()
-                .filter(|call| self.classifier.is_named(call))
-                .count(),
-        );
+        let mut piece = Piece::from(with_classes(table, &self.model, &calls, "probability"));
+        let named = calls.iter().filter(|call| self.model.is_named(call));
+        piece.count("named", named.count());
         Ok(piece)
     }
 

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::input::Batch;
+use crate::models::folding::FoldModel;
 use crate::output::{Column, Piece, Table, names};
 use crate::pipeline::Task;
-use crate::sequence::Record;
 use crate::sequence::dot_bracket::Structure;
-use crate::structure::fold::Folder;
 use crate::structure::{codes, graph};
 
 /// The longest sequence that is folded: twice titin's mRNA, and half a minute's work.
@@ -19,7 +18,7 @@ pub const VIENNA_STREAM: &str = "vienna";
 const CHUNK_BYTES: usize = 2048;
 
 /// Folds every record.
-pub struct FoldTask(pub Arc<Folder>);
+pub struct FoldTask(pub Arc<FoldModel>);
 
 impl Task for FoldTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
@@ -52,32 +51,26 @@ impl Task for FoldTask {
     }
 }
 
-/// Measures every record's graph. Without a folder, the records' letters are dot-brackets.
-pub struct GraphTask(pub Option<Arc<Folder>>);
-
-impl GraphTask {
-    fn structure(&self, record: Record) -> Result<Structure> {
-        match &self.0 {
-            Some(folder) => Ok(folder.fold(&codes(record.letters)).structure),
-            None => {
-                Structure::parse(&String::from_utf8_lossy(record.letters)).map_err(Error::Input)
-            }
-        }
-    }
-}
+/// Measures every record's graph. Without a model, the records' letters are dot-brackets.
+pub struct GraphTask(pub Option<Arc<FoldModel>>);
 
 impl Task for GraphTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
-        let (mut rows, mut too_long) = (Vec::new(), 0);
+        let (names, mut rows, mut too_long) = (names(graph::names()), Vec::new(), 0);
         for record in batch.iter() {
-            if record.letters.len() > graph::MAX_GRAPH {
-                rows.extend(graph::NAMES.map(|_| f32::NAN));
-                too_long += 1;
-            } else {
-                rows.extend(graph::properties(&self.structure(record)?).map(|value| value as f32));
-            }
+            let structure = match &self.0 {
+                _ if record.letters.len() > graph::MAX_GRAPH => {
+                    rows.extend(names.iter().map(|_| f32::NAN));
+                    too_long += 1;
+                    continue;
+                }
+                Some(model) => model.fold(&codes(record.letters)).structure,
+                None => Structure::parse(&String::from_utf8_lossy(record.letters))
+                    .map_err(Error::Input)?,
+            };
+            rows.extend(graph::properties(&structure).map(|value| value as f32));
         }
-        let values = Column::Measures(rows, names(graph::NAMES));
+        let values = Column::Measures(rows, names);
         let mut piece = Piece::from(Table::of(batch.iter()).with("feature", values));
         piece.count("too_long", too_long);
         Ok(piece)

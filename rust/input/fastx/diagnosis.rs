@@ -27,7 +27,7 @@ pub fn quoted(title: &[u8]) -> String {
     format!("{:?}", String::from_utf8_lossy(&id))
 }
 
-/// For text at `at` that comes before any title.
+/// The fault of text at `at` that comes before any title.
 pub fn no_title(text: &[u8], at: usize) -> Fault {
     let rest = &text[at..];
     if let Some(message) = other_format(rest) {
@@ -47,7 +47,7 @@ pub fn no_title(text: &[u8], at: usize) -> Fault {
     }
 }
 
-/// For the byte at `at`, inside the sequence of `title`.
+/// The fault of a wrong byte at `at`, inside the sequence of `title`.
 pub fn bad_letter(title: &[u8], text: &[u8], at: usize) -> Fault {
     let record = quoted(title);
     let start = memchr::memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1);
@@ -77,7 +77,7 @@ pub fn bad_letter(title: &[u8], text: &[u8], at: usize) -> Fault {
     Fault { at, message }
 }
 
-/// For a record that starts at `at` and is over [`MAX_LENGTH`].
+/// The fault of a record that starts at `at` and is over [`MAX_LENGTH`].
 pub fn too_long(title: &[u8], at: usize) -> Fault {
     let message = format!(
         "record {} is longer than the limit of {MAX_LENGTH} nt; if this is a genome, pass it with \
@@ -87,9 +87,9 @@ pub fn too_long(title: &[u8], at: usize) -> Fault {
     Fault { at, message }
 }
 
-/// Refuses a record, at `at`, whose letters are lost among its digits.
+/// Refuses a record, at `at`, that has too many digits to be a sequence.
 ///
-/// Digits are passed over as the numbering of lines, which takes far fewer of them.
+/// Digits are skipped because GenBank numbers its lines, but that takes only a few of them.
 #[inline]
 pub fn check_digits(title: &[u8], letters: usize, digits: usize, at: usize) -> Result<(), Fault> {
     if digits <= MOST_DIGITS_A_LETTER * letters {

@@ -6,8 +6,8 @@ use crate::input::Batch;
 
 /// Where the line of `at` starts, if only blanks precede `at` on it.
 ///
-/// Joined files leave byte-order marks there. `None` also where the line starts before `text`,
-/// unless `text` is known to start a line.
+/// Byte-order marks count as blanks, since joining files leaves them there. The start of `text`
+/// counts as the start of a line only if `starts_line`.
 fn blank_line_start(text: &[u8], at: usize, starts_line: bool) -> Option<usize> {
     let mut before = &text[..at];
     loop {

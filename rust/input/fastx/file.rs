@@ -15,7 +15,7 @@ use super::{Chunk, Chunks, Context, MAX_RECORD_BYTES, count_lines, fasta, flatte
 use crate::error::Result;
 use crate::input::Batch;
 
-/// The first look for a record's start: most transcripts are shorter.
+/// The bytes first read in search of the next record. Most transcripts are shorter.
 const FIRST_PEEK: usize = 8192;
 const LINE_COUNT_STEP: u64 = 1 << 20;
 
@@ -28,16 +28,11 @@ pub struct FilePart {
     pub count: u64,
 }
 
-impl FilePart {
-    /// All of the file.
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
-}
-
 pub(super) struct PlainFasta {
     name: String,
     file: File,
     size: u64,
-    /// Buffers that counted chunks have given back: a new one costs a fault for each page.
+    /// Read buffers of finished chunks, to be reused: a new buffer costs a page fault every 4 kB.
     spare: Mutex<Vec<Vec<u8>>>,
 }
 
@@ -74,23 +69,24 @@ impl PlainFasta {
         Ok(flatten(std::iter::from_fn(move || {
             let from = std::mem::replace(&mut start, end);
             let next = (from < end).then(|| file.next_record(from + context.chunk_bytes as u64))?;
-            Some(next.and_then(|(cut, endless)| {
-                let bytes = from..if endless { cut } else { cut.min(end) };
-                start = if endless { end } else { bytes.end };
+            Some(next.and_then(|(cut, oversized)| {
+                let bytes = from..if oversized { cut } else { cut.min(end) };
+                start = if oversized { end } else { bytes.end };
                 context
                     .bytes_read
                     .fetch_add(bytes.end - from, Ordering::Relaxed);
                 let mut chunk = RangeChunk::new(&file, bytes);
-                chunk.endless = endless;
+                chunk.oversized = oversized;
                 match most_records(context.chunk_bytes) {
-                    Some(most) if !endless => chunk.split(most),
+                    Some(most) if !oversized => chunk.split(most),
                     _ => Ok(vec![chunk]),
                 }
             }))
         })))
     }
 
-    /// The first record's start after `from`; or, with `true`, where the search gave up.
+    /// Where the first record after `from` starts, and `false`. If the record at `from` is over the
+    /// size limit, it gives where the search stopped, and `true`.
     fn next_record(&self, from: u64) -> Result<(u64, bool)> {
         let (mut peek, mut text) = (FIRST_PEEK, Vec::new());
         loop {
@@ -116,7 +112,7 @@ impl PlainFasta {
         Ok(&buffer[..size])
     }
 
-    /// Only an error needs a line number, so only an error pays for it.
+    /// Counts lines by reading the file again, which is done only to report an error.
     fn lines_before(&self, offset: u64) -> Result<usize> {
         let (mut buffer, mut lines, mut after_return) = (Vec::new(), 0, false);
         for start in (0..offset).step_by(LINE_COUNT_STEP as usize) {
@@ -131,8 +127,8 @@ impl PlainFasta {
 struct RangeChunk {
     file: Arc<PlainFasta>,
     bytes: Range<u64>,
-    endless: bool,
-    /// Starts with the chunk's bytes, where counting its records has already read them.
+    oversized: bool,
+    /// A buffer that starts with the chunk's bytes, if they were already read to count its records.
     text: Option<Vec<u8>>,
 }
 
@@ -141,7 +137,7 @@ impl RangeChunk {
         Self {
             file: file.clone(),
             bytes,
-            endless: false,
+            oversized: false,
             text: None,
         }
     }
@@ -178,7 +174,7 @@ impl Chunk for RangeChunk {
                 Some(text) => &text[..self.size()],
                 None => self.file.read(self.bytes.clone(), buffer)?,
             };
-            let Err(fault) = Format::Fasta.parse(text, self.endless, batch) else {
+            let Err(fault) = Format::Fasta.parse(text, self.oversized, batch) else {
                 return Ok(());
             };
             let lines_before = self.file.lines_before(self.bytes.start)?;

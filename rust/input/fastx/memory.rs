@@ -11,7 +11,7 @@ use super::{Chunk, Chunks, Context, Fault, Input, MAX_LENGTH, biomart, diagnosis
 use crate::error::{Error, Result};
 use crate::input::Batch;
 
-/// What a record costs beside its letters, so that empty ones fill a chunk too.
+/// Bytes counted for each record beside its letters, so that empty records also fill a chunk.
 const RECORD_BYTES: usize = 16;
 
 /// Titles and sequences by position.

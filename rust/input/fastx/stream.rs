@@ -20,12 +20,10 @@ pub(super) enum Format {
 impl Format {
     /// `None` while the text is blank. Anything odd is left to the FASTA parser to name.
     fn of(text: &[u8]) -> Option<Self> {
-        let first = *text.trim_ascii_start().first()?;
-        Some(if first == b'@' {
-            Self::Fastq
-        } else {
-            Self::Fasta
-        })
+        match text.trim_ascii_start().first()? {
+            b'@' => Some(Self::Fastq),
+            _ => Some(Self::Fasta),
+        }
     }
 
     /// Cuts whole records into runs of at most `most`.
@@ -36,19 +34,19 @@ impl Format {
         }
     }
 
-    /// Parses whole records or, where `endless`, refuses the start of one that is over the limit.
+    /// Parses whole records. If `oversized`, `text` is the start of a record over the size limit.
     pub fn parse(
         self,
         text: &[u8],
-        endless: bool,
+        oversized: bool,
         batch: &mut Batch,
     ) -> std::result::Result<(), Fault> {
         if self == Self::Fasta {
             fasta::parse(text, batch)?;
-        } else if !endless {
+        } else if !oversized {
             fastq::parse(text, batch)?;
         }
-        if endless {
+        if oversized {
             let title = text.trim_ascii_start().get(1..).unwrap_or_default();
             return Err(diagnosis::too_long(title, 0));
         }
@@ -64,20 +62,20 @@ pub(super) fn located(name: &str, lines_before: usize, text: &[u8], fault: Fault
 
 struct TextChunk {
     name: Arc<str>,
-    /// What was read at once, which `lines_before` lines precede.
+    /// Text that several chunks may share. The file has `lines_before` lines before it.
     text: Arc<Vec<u8>>,
     /// This chunk's part of it.
     bytes: Range<usize>,
     format: Format,
     lines_before: usize,
-    endless: bool,
+    oversized: bool,
 }
 
 impl Chunk for TextChunk {
     fn parse(&self, batch: &mut Batch) -> Result<()> {
         let own = &self.text[self.bytes.clone()];
         self.format
-            .parse(own, self.endless, batch)
+            .parse(own, self.oversized, batch)
             .map_err(|mut fault| {
                 fault.at += self.bytes.start;
                 located(&self.name, self.lines_before, &self.text, fault)
@@ -119,8 +117,8 @@ pub(super) fn cut(name: &str, reader: Box<dyn Read + Send>, context: &Context) -
 impl Cutter {
     fn next_chunks(&mut self) -> Result<Vec<TextChunk>> {
         let mut text = std::mem::take(&mut self.carried);
-        let (whole, endless) = loop {
-            // Doubling keeps the search for the end of a long record linear.
+        let (whole, oversized) = loop {
+            // The text is searched again after each read, so it doubles to keep the time linear.
             let room = MAX_RECORD_BYTES.saturating_sub(text.len()) + 1;
             let wanted = self.chunk_bytes.max(text.len().min(room));
             text.reserve_exact(wanted);
@@ -158,10 +156,10 @@ impl Cutter {
             bytes,
             format,
             lines_before,
-            endless,
+            oversized,
         };
         Ok(match most_records(self.chunk_bytes) {
-            Some(most) if !endless => format.split(&text, most).into_iter().map(chunk).collect(),
+            Some(most) if !oversized => format.split(&text, most).into_iter().map(chunk).collect(),
             _ => vec![chunk(0..text.len())],
         })
     }

@@ -37,7 +37,7 @@ pub struct StructureFile {
     /// The next line that is neither blank nor a comment.
     ahead: Option<Line>,
     columns: Option<Columns>,
-    /// The records read so far, which names one that has no title.
+    /// The number of records read so far, which becomes the id of a record without a title.
     count: usize,
 }
 
@@ -58,7 +58,7 @@ impl StructureFile {
         Ok(file)
     }
 
-    /// Gives the text of the line ahead, and finds the next.
+    /// Takes the text of the line that was read ahead, and reads the next.
     fn advance(&mut self) -> Result<Option<String>> {
         let taken = self.ahead.take().map(|line| line.text);
         while let Some(line) = self.lines.next_line()? {

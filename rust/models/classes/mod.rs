@@ -1,14 +1,17 @@
-//! ClassCall the class of a non-coding RNA from its sequence and structure.
+//! Tells the class of a non-coding RNA from its sequence and structure.
+//!
+//! The default method is stacked: base learners score each class, and a perceptron weighs those
+//! scores together with descriptors of the RNA.
 
-pub mod description;
-pub mod experts;
-mod housekeeping;
+pub mod base_learners;
+mod descriptors;
+pub mod features;
 mod linear;
 mod model;
-mod network;
+mod pairing;
+pub mod perceptron;
 mod seeds;
-mod shape;
-mod traits;
 mod words;
 
-pub use model::{ClassCall, Classifier};
+pub use model::{ClassCall, ClassModel, OTHER};
+pub use seeds::MAX_CLASSES;

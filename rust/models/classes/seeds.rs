@@ -6,10 +6,10 @@ use super::words::kmers;
 use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
 
-/// A class's number shares 32 bits with a seed.
+/// The most classes, `other` included: a key of the index has one byte for the class.
 pub const MAX_CLASSES: usize = 256;
 const LENGTH: usize = 12;
-/// Shared evenly among the classes. At two bytes each, it bounds a model's size.
+/// The seeds kept, of which each class gets an equal share. Each takes two bytes of a model file.
 const MOST_SEEDS: usize = 1_900_000;
 const BUCKETS: usize = 1 << 16;
 
@@ -21,19 +21,20 @@ pub fn of(bases: &[u8]) -> Vec<u32> {
     seeds
 }
 
-/// Sorted keys `seed << 8 | class`: their low halves, in buckets by their high halves.
+/// The sorted keys `seed << 8 | class`. To halve their size, only the low 16 bits are stored, and
+/// `starts` has where the keys with each value of the high 16 bits begin.
 pub struct SeedIndex {
     starts: Vec<i32>,
     lows: Vec<i16>,
 }
 
 impl SeedIndex {
-    /// Keeps each class's most widely shared seeds, given all that its RNAs have.
+    /// Takes the seeds of each class's RNAs, and keeps those that most of them share.
     pub fn build(by_class: Vec<Vec<u32>>) -> Self {
         let (share, mut keys) = (MOST_SEEDS / by_class.len(), Vec::new());
         for (class, mut seeds) in (0..).zip(by_class) {
             seeds.sort_unstable();
-            // A scramble breaks ties, so that those kept are spread over every RNA.
+            // A hash breaks ties, so that the seeds kept are spread over all the RNAs.
             let rank = |run: &[u32]| (Reverse(run.len()), run[0].wrapping_mul(0x9E37_79B1), run[0]);
             let mut ranked: Vec<_> = seeds.chunk_by(|a, b| a == b).map(rank).collect();
             if ranked.len() > share {
@@ -51,10 +52,8 @@ impl SeedIndex {
 
     /// Reads what [`Self::save`] wrote.
     pub fn load(file: &ModelFile) -> Result<Self> {
-        let (starts, lows) = (
-            file.array::<i32>("seeds.starts")?,
-            file.array("seeds.lows")?,
-        );
+        let starts: Vec<i32> = file.array("seeds.starts")?;
+        let lows = file.array("seeds.lows")?;
         let ends = (starts.first(), starts.get(BUCKETS..));
         if ends != (Some(&0), Some(&[lows.len() as i32])) || !starts.is_sorted() {
             return Err(damaged("the seeds are out of order"));

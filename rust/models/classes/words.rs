@@ -1,6 +1,6 @@
-//! The sets of words by which linear models know an RNA. Model files depend on the numbering.
+//! The two SVMs' binary features: which words an RNA has. A word's number is its weight's row.
 
-use super::shape::Shape;
+use super::pairing::Pairing;
 use crate::sequence::bases::AMBIGUOUS;
 
 /// The number of sequence words: a constant, and every 3- to 7-mer.
@@ -41,6 +41,7 @@ impl WordSet {
         }
     }
 
+    /// Adds a word at a place. `kind` is any number that sets one kind of motif apart from others.
     fn add_hashed(&mut self, kind: usize, place: usize, word: u32) {
         let key = (kind as u64) << 48 | (place as u64) << 32 | u64::from(word);
         let mix = |x: u64| (x ^ x >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -59,14 +60,14 @@ pub fn sequence_words(bases: &[u8]) -> Vec<u16> {
 }
 
 /// Short words with their place or their pairing, which carry over to new families of a class.
-pub fn motif_words(bases: &[u8], shape: Option<&Shape>) -> Vec<u16> {
+pub fn motif_words(bases: &[u8], fold: Option<&Pairing>) -> Vec<u16> {
     const END: usize = 32;
     let (mut set, n) = (WordSet::new(MOTIF_WORDS), bases.len());
     for k in [3, 4] {
         for (at, word) in kmers(bases, k) {
             for (side, distance) in [at, n - k - at].into_iter().enumerate() {
                 if distance < END {
-                    // Overlapping bins, so that a shift of a base keeps one of the two.
+                    // Two staggered bins of distance: a word that moves by a base stays in one.
                     set.add_hashed(k, side * END + distance / 8 * 2, word);
                     set.add_hashed(k, side * END + (distance + 4) / 8 * 2 + 1, word);
                 }
@@ -76,34 +77,34 @@ pub fn motif_words(bases: &[u8], shape: Option<&Shape>) -> Vec<u16> {
             }
         }
     }
-    // Size in steps of a fifth: the exponent and two bits of the float.
+    // Four bins of length for each doubling: a float's exponent and its next two bits.
     let size = |length: usize| (length as f32).to_bits() >> 21;
     for (place, stretched) in [n * 8, n * 9, n * 10, n * 11].into_iter().enumerate() {
         set.add_hashed(6, place, size(stretched));
     }
-    let Some(shape) = shape else { return set.words };
-    let state = |at: usize| shape.partners[at].map_or(0, |other| 1 + usize::from(other < at));
+    let Some(fold) = fold else { return set.words };
+    // A base is unpaired (0), opens a pair (1) or closes one (2).
+    let state = |at: usize| fold.partners[at].map_or(0, |other| 1 + usize::from(other < at));
     let states = |at: usize, k| (at..at + k).fold(0, |all, at| all * 3 + state(at));
     for (at, word) in kmers(bases, 3) {
         set.add_hashed(7, states(at, 3), word);
         set.add_hashed(8, at * 12 / n, states(at, 3) as u32);
     }
-    let free = |at: usize| 1.0 - shape.pairing[at][0] - shape.pairing[at][1];
     for k in [4, 5] {
         for (at, word) in kmers(bases, k) {
-            if (at..at + k).map(free).sum::<f32>() > 0.65 * k as f32 {
+            if (at..at + k).map(|at| fold.unpaired(at)).sum::<f32>() > 0.65 * k as f32 {
                 set.add_hashed(9, k, word);
             }
         }
     }
-    for stem in shape.stem_loops() {
-        let (i, j) = stem.tip;
+    for stem in fold.stem_loops() {
+        let (i, j) = stem.innermost;
         set.add_hashed(10, stem.pairs / 3, size(j - i));
         set.add_hashed(11, stem.pairs / 4, (i * 6 / n) as u32);
         for (at, word) in kmers(&bases[i + 1..j], 4).take(4) {
             set.add_hashed(12, at * 16 + (j - i).min(10), word);
         }
-        for (at, word) in kmers(&bases[stem.foot.1 + 1..], 3).take(4) {
+        for (at, word) in kmers(&bases[stem.outermost.1 + 1..], 3).take(4) {
             set.add_hashed(13, at, word);
         }
     }

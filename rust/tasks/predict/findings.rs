@@ -44,8 +44,8 @@ impl<'a> Finding<'a> {
         let mut loci = loci.into_iter().flatten();
         let find = |((record, call), &strands): ((Record<'a>, Call), &StrandChoice)| {
             let class = task.classifier.as_ref().map(|classifier| match call.label {
-                Label::Noncoding => classifier.name(record, strands == StrandChoice::Both),
-                _ => classifier.unjudged(),
+                Label::Noncoding => classifier.classify(record, strands == StrandChoice::Both),
+                _ => classifier.unclassified(),
             });
             let locus = loci.next().map(Box::new);
             let mut finding = Self {

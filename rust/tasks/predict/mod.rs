@@ -19,7 +19,7 @@ pub use peer_tables::Peer;
 use crate::error::Result;
 use crate::input::annotation::GenomeStrand;
 use crate::input::{Batch, chunk_bytes_for_rows};
-use crate::models::classes::Classifier;
+use crate::models::classes::ClassModel;
 use crate::orientation::{StrandChoice, Tracker};
 use crate::output::Piece;
 use crate::pipeline::{CHUNK_BYTES, Survey, Task};
@@ -36,7 +36,7 @@ pub struct PredictTask {
     /// Whether it comes with a reference.
     pub has_reference: bool,
     /// The model that names the class of the non-coding records.
-    pub classifier: Option<Arc<Classifier>>,
+    pub classifier: Option<Arc<ClassModel>>,
     /// The shortest lncRNA, in nt.
     pub min_length: usize,
     /// The fewest exons of an annotated lncRNA.

@@ -4,29 +4,26 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::input::Batch;
-use crate::models::classes::description::Description;
+use crate::models::classes::features::ClassFeatures;
+use crate::models::folding::FoldModel;
 use crate::output::Piece;
 use crate::pipeline::Task;
 use crate::structure::codes;
-use crate::structure::fold::Folder;
 
-/// Attaches a [`Description`] of every record to its piece.
-pub struct DescribeTask {
+/// Attaches the [`ClassFeatures`] of every record to its piece.
+pub struct ClassFeatureTask {
     /// The folding model.
-    pub folder: Arc<Folder>,
-    /// Longer RNAs are described by their sequence alone.
+    pub fold_model: Arc<FoldModel>,
+    /// Longer RNAs are measured by their sequence alone.
     pub longest_folded: usize,
 }
 
-impl Task for DescribeTask {
+impl Task for ClassFeatureTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
-        let describe =
-            |letters| Description::of(&codes(letters), &self.folder, self.longest_folded);
-        let all: Vec<Description> = batch
-            .iter()
-            .map(|record| describe(record.letters))
-            .collect();
-        Ok(Piece::default().attaching(all))
+        let bases = batch.iter().map(|record| codes(record.letters));
+        let all =
+            bases.map(|bases| ClassFeatures::of(&bases, &self.fold_model, self.longest_folded));
+        Ok(Piece::default().attaching(all.collect::<Vec<_>>()))
     }
 
     fn chunk_bytes(&self) -> usize {

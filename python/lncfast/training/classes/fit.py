@@ -1,13 +1,14 @@
 """Trains models that name ncRNA classes from sequence and structure together.
 
-Three experts in the core judge each RNA, and a small network weighs their opinions. It learns from
-opinions formed without the RNA's close relatives, and from others formed without its whole family,
-so it knows how far to trust the experts on a family that is new.
+Three base learners in the core score each RNA, and a perceptron weighs their scores. It is fitted
+on scores from learners that saw none of the RNA's cluster, and on others from learners that saw
+none of its family, so that it learns how far to trust them on a new family.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,10 @@ from numpy.typing import NDArray
 
 from lncfast import _core
 from lncfast.analysis.fold import DEFAULT_MODEL as FOLD_MODEL
-from lncfast.engine.job import Job, Work
 from lncfast.engine.model import Model, load_model
-from lncfast.engine.sources import Sources
 from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna
-from lncfast.training.classes.network import fit_network
+from lncfast.training.classes.perceptron import fit_perceptron
+from lncfast.training.data.dataset import measure
 from lncfast.training.interrupts import interruptible
 
 LONGEST_FOLDED = 400
@@ -33,20 +33,16 @@ _OTHER_WEIGHT = 4.0
 _DECOY_WEIGHT = 3.0
 
 
-class _Describing(Work):
-    def task(self) -> _core.Task:
-        folder = load_model(FOLD_MODEL).evaluator(_core.FoldModel)
-        return _core.describe_task(folder, LONGEST_FOLDED)
+def class_features(rnas: Sequence[LabelledRna], threads: int | None = None) -> list[_core.Piece]:
+    """Pieces that hold the RNAs' features, for the core's fitting functions."""
+    task = _core.class_feature_task(
+        load_model(FOLD_MODEL).evaluator(_core.FoldModel), LONGEST_FOLDED
+    )
+    return measure(np.array([rna.sequence for rna in rnas], object), task, threads).pieces
 
 
-def describe(rnas: Sequence[LabelledRna], threads: int | None = None) -> _core.Descriptions:
-    """What the core measures of each RNA."""
-    job = Job(Sources.of_sequences([rna.sequence for rna in rnas]), _Describing(), threads)
-    return _core.Descriptions(list(job.pieces()))
-
-
-def fit_described(
-    rnas: Sequence[LabelledRna], described: _core.Descriptions, further: Sequence[str], seed: int
+def fit_class_model(
+    rnas: Sequence[LabelledRna], features: list[_core.Piece], further: Sequence[str], seed: int
 ) -> tuple[Model, NDArray[np.float32]]:
     """A model, and each RNA's probabilities of its classes and `other` with its cluster held out.
 
@@ -62,40 +58,47 @@ def fit_described(
     has_family = np.array([bool(rna.family) for rna in rnas])
     by_family = np.minimum(1, 12 / np.bincount(families)[families]) ** 0.7
     by_family = np.where(has_family, by_family, by_cluster)
-    costs = [_balanced(by_cluster, classes, 0.5), 0.3 * _balanced(by_family, classes, 0.5)]
-    examples = list(
-        zip(range(len(rnas)), classes.tolist(), np.transpose(costs).tolist(), strict=True)
+    fit = partial(
+        _core.fit_base_learners,
+        labels=classes,
+        sequence_costs=_balanced(by_cluster, classes, 0.5),
+        motif_costs=0.3 * _balanced(by_family, classes, 0.5),
+        classes=len(names),
     )
 
-    def experts(places: NDArray[np.intp]) -> _core.ModelFile:
-        shuffled = [examples[at] for at in rng.permutation(places)]
-        return interruptible(described.fit_experts, shuffled, len(names))
+    def base_learners(rows: NDArray[np.intp]) -> _core.ModelFile:
+        return interruptible(fit, features, rng.permutation(rows))
 
     def held_out(folds: NDArray[np.intp]) -> NDArray[np.float32]:
-        parts = [np.flatnonzero(folds == fold) for fold in range(_FOLDS)]
-        rows = [
-            described.evidence(experts(np.flatnonzero(folds != fold)), len(names), part.tolist())
-            for fold, part in enumerate(parts)
-        ]
-        return np.concatenate(rows)[np.argsort(np.concatenate(parts))]
+        evidence = []
+        for fold in range(_FOLDS):
+            learners, rows = (
+                base_learners(np.flatnonzero(folds != fold)),
+                np.flatnonzero(folds == fold),
+            )
+            evidence.append(_core.class_evidence(learners, features, rows, len(names)))
+        return np.concatenate(evidence)[np.argsort(np.argsort(folds, kind="stable"))]
 
     is_other = classes == len(names) - 1
     emphasis = np.where(is_other, _OTHER_WEIGHT, 1)
-    # Without its cluster, an RNA from a family of one cluster is of a new family.
-    is_known = ~has_family | (_distinct(clusters, families) > 1) | is_other
-    is_new = _distinct(families, classes) >= _MANY_FAMILIES
+    # Holding out a cluster tests a known family only if that family has another cluster.
+    has_known_family = ~has_family | (_distinct(clusters, families) > 1) | is_other
+    may_be_new_family = _distinct(families, classes) >= _MANY_FAMILIES
     is_decoy = np.array([rna.is_decoy for rna in rnas])
     boost = np.where(is_decoy, _DECOY_WEIGHT, 1)
-    folds = _folds(clusters, classes, rng)
+    folds = _stratified_folds(clusters, classes, rng)
     rows = [held_out(folds)]
-    weights = [_balanced(by_cluster * boost * (is_known | ~is_new), classes, 0.7) * emphasis]
-    if (is_new & ~is_other).any():
+    weights = [
+        _balanced(by_cluster * boost * (has_known_family | ~may_be_new_family), classes, 0.7)
+        * emphasis
+    ]
+    if (may_be_new_family & ~is_other).any():
         groups = np.where(has_family, families, families.max() + 1 + clusters)
-        rows.append(held_out(_folds(groups, classes, rng)))
-        new = _balanced(by_family * boost * (is_new | is_other), classes, 1) * emphasis
+        rows.append(held_out(_stratified_folds(groups, classes, rng)))
+        new = _balanced(by_family * boost * (may_be_new_family | is_other), classes, 1) * emphasis
         weights.append(new * weights[0].sum() / new.sum())
     labels, folds = np.tile(classes, len(rows)), np.tile(folds, len(rows))
-    network, probabilities = fit_network(
+    perceptron, probabilities = fit_perceptron(
         np.concatenate(rows), labels, np.concatenate(weights), folds, seed
     )
     of_decoys = probabilities[np.flatnonzero(is_decoy), :-1].max(axis=1)
@@ -108,8 +111,8 @@ def fit_described(
         "threshold": next(strict, _THRESHOLDS[-1]),
         "longest_folded": LONGEST_FOLDED,
     }
-    arrays = experts(np.arange(len(rnas))).arrays() | network | load_model(FOLD_MODEL).arrays()
-    return Model.from_parts(header, arrays), probabilities[: len(rnas)]
+    arrays = base_learners(np.arange(len(rnas))).arrays() | load_model(FOLD_MODEL).arrays()
+    return Model.from_parts(header, arrays | perceptron.arrays()), probabilities[: len(rnas)]
 
 
 def _numbered(keys: Sequence[str]) -> NDArray[np.intp]:
@@ -118,7 +121,7 @@ def _numbered(keys: Sequence[str]) -> NDArray[np.intp]:
 
 
 def _distinct(parts: NDArray[np.intp], wholes: NDArray[np.intp]) -> NDArray[np.intp]:
-    """For each RNA, the number of parts that its whole has."""
+    """For each RNA, how many `parts` (such as clusters) its whole (such as its family) has."""
     pairs = np.unique(np.column_stack([wholes, parts]), axis=0)
     return np.bincount(pairs[:, 0])[wholes]
 
@@ -131,10 +134,13 @@ def _balanced(weights: NDArray[Any], classes: NDArray[np.intp], power: float) ->
     return balanced
 
 
-def _folds(
+def _stratified_folds(
     groups: NDArray[np.intp], classes: NDArray[np.intp], rng: np.random.Generator
 ) -> NDArray[np.intp]:
-    """A fold for each RNA: a group shares one, and each class is spread over all."""
+    """A fold for each RNA: a group shares one, and each class is spread over all.
+
+    `StratifiedGroupKFold` would deal the groups differently, and so change every trained model.
+    """
     folds = np.zeros(groups.max() + 1, dtype=np.intp)
     for number in range(classes.max() + 1):
         members = rng.permutation(np.unique(groups[classes == number]))

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lncfast import _core
 from lncfast.analysis.records import read_records
 from lncfast.engine.sources import StrPath
 from lncfast.errors import InputError
 
-OTHER = "other"
+OTHER = _core.OTHER_CLASS
 _TAG = re.compile(r"""(?<![^\s;|,\[])(class|family|cluster)=("[^"\t]+"|[^\s;|,\]]+)""", re.I)
 _SUFFIXES = re.compile(r"(\.(fa|fasta|fna|fas|fq|fastq|txt))?(\.(gz|bz2|xz|zst))?$", re.I)
 _RNAS_PER_DECOY = 6

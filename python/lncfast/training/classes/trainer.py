@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lncfast import _core
 from lncfast.engine.model import Model
 from lncfast.errors import InputError
-from lncfast.training.classes.fit import describe, fit_described
+from lncfast.training.classes.fit import class_features, fit_class_model
 from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna, decoys
 from lncfast.training.settings import Settings, Step
 
@@ -46,9 +46,9 @@ def train_on_rnas(
     _check(rnas)
     settings.step(f"folding {len(rnas):,} RNAs and their decoys")
     rnas = [*rnas, *decoys(rnas, settings.seed)]
-    described = describe(rnas, settings.threads)
+    features = class_features(rnas, settings.threads)
     settings.step("fitting and cross-validating")
-    model, held_out = fit_described(rnas, described, further, settings.seed)
+    model, held_out = fit_class_model(rnas, features, further, settings.seed)
     training = ClassTraining(model, rnas, held_out)
     return training._replace(model=model.changed(name=name, card=_write_card(name, training)))
 

@@ -34,7 +34,11 @@ class Dataset:
         )
 
     def folds(self, count: int, seed: int) -> NDArray[np.intp]:
-        """A fold from 0 to `count` - 1 for each transcript, the same within a group."""
+        """A fold from 0 to `count` - 1 for each transcript, the same within a group.
+
+        Neither scikit-learn's splitters nor the class trainer's stratified one would give a seed
+        these folds, so using them would change every trained model.
+        """
         _, groups = np.unique(self.groups, return_inverse=True)
         order = np.random.default_rng(seed).permutation(int(groups.max()) + 1)
         return (order[groups] % count).astype(np.intp)
@@ -46,7 +50,7 @@ class Dataset:
         return np.sort(np.concatenate([order[is_coding][:most], order[~is_coding][:most]]))
 
 
-class _Ready(Work):
+class _GivenTask(Work):
     def __init__(self, task: _core.Task) -> None:
         self._task = task
 
@@ -60,4 +64,4 @@ def measure(
     """Runs a task of the core over sequences. A record's id is its position."""
     if not isinstance(sequences, Sources):
         sequences = Sources.of_sequences(sequences.tolist())
-    return Job(sequences, _Ready(task), threads).table()
+    return Job(sequences, _GivenTask(task), threads).table()

@@ -1,18 +1,11 @@
 """The tied features of the folding model, and the core's flat scores that they add up to.
 
 Features are CONTRAfold's and carry its names, plus those marked as ours.
-The order of the scores is that of ``rust/structure/scores.rs``.
 """
-
-from collections.abc import Iterator
-from itertools import product
 
 from scipy.sparse import csr_array
 
-MAX_LOOP = 30
-_CODES = "ACGUN"
-_PAIRS = ("AU", "UA", "CG", "GC", "GU", "UG")
-_ROLES = 11
+from lncfast import _core
 
 
 def _unordered(name: str, key: str) -> str:
@@ -36,9 +29,9 @@ def _loop_size(left: int, right: int) -> list[str]:
     return features
 
 
-def _roles(pair: str, after: str, before: str) -> list[list[str]]:
-    """The features of each role, for a pair with these two neighbours in its loop."""
-    context = pair + after + before
+def _by_role(context: str) -> dict[str, list[str]]:
+    """A pair's features in each role. `context` has its bases, then their neighbours in a loop."""
+    pair, after, before = context[:2], context[2], context[3]
     own = _unordered("base_pair", pair)
     closing = f"helix_closing_{pair}"
     mismatch = [closing, f"terminal_mismatch_{context}"]
@@ -47,32 +40,33 @@ def _roles(pair: str, after: str, before: str) -> list[list[str]]:
     hairpin = [own, *mismatch, f"hairpin_mismatch_{context}", f"hairpin_ends_{after}{before}"]
     bulge = [own, *mismatch, *_loop_size(0, 1)]
     one_by_one = _unordered("internal_1x1_nucleotides", after + before)
-    return [
-        hairpin,
-        [*hairpin, *_at_least("hairpin_length", 4, 0), f"tetraloop_{context}"],
-        [own, _unordered("helix_stacking", context)],
-        [*bulge, f"bulge_0x1_nucleotides_{after}"],
-        [*bulge, f"bulge_0x1_nucleotides_{before}"],
-        [own, *mismatch, *_loop_size(1, 1), one_by_one],
-        [own, *mismatch],
-        [own, *dangles, "multi_base", "multi_paired"],
-        mismatch,
-        [*dangles, "multi_paired"],
-        [*dangles, "external_paired"],
-    ]
+    return {
+        "Hairpin": hairpin,
+        "Tetraloop": [*hairpin, *_at_least("hairpin_length", 4, 0), f"tetraloop_{context}"],
+        "Stack": [own, _unordered("helix_stacking", context)],
+        "Bulge5": [*bulge, f"bulge_0x1_nucleotides_{after}"],
+        "Bulge3": [*bulge, f"bulge_0x1_nucleotides_{before}"],
+        "Mismatch": [own, *mismatch, *_loop_size(1, 1), one_by_one],
+        "Loop": [own, *mismatch],
+        "Multi": [own, *dangles, "multi_base", "multi_paired"],
+        "InLoop": mismatch,
+        "InMulti": [*dangles, "multi_paired"],
+        "InExterior": [*dangles, "external_paired"],
+    }
 
 
-def _scores() -> Iterator[list[str]]:
-    for a, b, after, before in product(_CODES, repeat=4):
-        yield from _roles(a + b, after, before) if a + b in _PAIRS else [[]] * _ROLES
-    for size in range(MAX_LOOP + 1):
-        yield _at_least("hairpin_length", size, 0)
-    for left, right in product(range(MAX_LOOP + 1), repeat=2):
-        yield _loop_size(left, right) if left + right <= MAX_LOOP else []
-    yield ["multi_unpaired"]
-    yield ["external_unpaired"]
-    # Ours: CONTRAfold scores every longer hairpin loop as one of 30.
-    yield ["hairpin_excess"]
+def _features(score: str) -> list[str]:
+    """The features whose weights add up to the core's score of this name."""
+    match score.split():
+        case ["HairpinSize", size]:
+            return _at_least("hairpin_length", int(size), 0)
+        case ["LoopSize", left, right]:
+            return _loop_size(int(left), int(right))
+        case [role, context]:
+            return _by_role(context)[role]
+        case own_feature:
+            # Of these, `hairpin_excess` is ours: CONTRAfold gives all long hairpins one score.
+            return own_feature
 
 
 def design() -> tuple[list[str], csr_array]:
@@ -80,7 +74,7 @@ def design() -> tuple[list[str], csr_array]:
     columns: dict[str, int] = {}
     indices: list[int] = []
     starts = [0]
-    for features in _scores():
+    for features in map(_features, _core.fold_score_names()):
         # A feature of an ambiguous or missing base scores nothing.
         known = (name for name in features if "N" not in name)
         indices += [columns.setdefault(name, len(columns)) for name in known]

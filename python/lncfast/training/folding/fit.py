@@ -17,18 +17,18 @@ _PENALTY = 0.002
 def fit_fold_scores(
     sequences: Sequence[str],
     structures: Sequence[str],
-    shares: Sequence[float],
+    sample_weights: Sequence[float],
     *,
     steps: int = _STEPS,
     seed: int = 0,
 ) -> NDArray[np.float32]:
     """The core's scores that make the structures likeliest, by Adam with a falling step.
 
-    A sequence is drawn in proportion to its share. Structures that the model forbids are left out.
+    A sequence is drawn in proportion to its weight. Structures that the model forbids are left out.
     """
     used = [_core.used_fold_scores(*known) for known in zip(sequences, structures, strict=True)]
-    chances = np.array(shares) * [scores is not None for scores in used]
-    chances = chances / chances.sum()
+    chances = np.array(sample_weights, float) * [scores is not None for scores in used]
+    chances /= chances.sum()
     names, expand = design()
     weights, mean, square = np.zeros((3, len(names)))
     rng = np.random.default_rng(seed)
@@ -40,7 +40,7 @@ def fit_fold_scores(
         gradient = expand.T @ (expected - seen) / _BATCH + _PENALTY * weights
         mean += 0.1 * (gradient - mean)
         square += 0.01 * (gradient**2 - square)
-        # The floor keeps rare features from taking full steps on noise.
+        # Adam's epsilon is large here, so that rare features do not take full steps on noise.
         direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 0.02)
         weights -= _LEARNING_RATE * (1 - step / steps) * direction
     # Known structures leave long loops unannotated. A reward for them would draw any long

@@ -1,8 +1,8 @@
 //! A small network that reads codons in context, and gives the trees one strong feature.
 //!
-//! A convolution over each region's codons is a few table look-ups. Its pooled channels, pooled
-//! trinucleotides of three stretches, and plain numbers feed one hidden layer. Sums run down vector lanes and
-//! never fuse, so every instruction set gives the same bits.
+//! One hidden layer reads three things: a convolution over each region's codons, rectified and
+//! pooled; the pooled embeddings of each bag's trinucleotides; and the measured features. Each vector
+//! lane sums in a fixed order and no multiply is fused, so every instruction set gives the same bits.
 
 use std::ops::Range;
 
@@ -20,13 +20,13 @@ pub const REGIONS: usize = 3;
 pub const BAGS: usize = 3;
 /// The regions, then the bags.
 pub const PARTS: usize = REGIONS + BAGS;
-/// The plain numbers.
+/// The measured features that the network reads beside the codons.
 pub const NUMBERS: usize = 48;
 
 pub(super) const LANES: usize = 16;
 /// Codons in the convolution's window.
 pub const TAPS: usize = 8;
-/// Sizes in rows of [`LANES`].
+/// The numbers of channels, hidden units, features and inputs are counted in rows of [`LANES`].
 pub(super) const CHANNELS: usize = 2;
 pub(super) const HIDDEN: usize = 4;
 pub(super) const NUMBER_ROWS: usize = NUMBERS / LANES;
@@ -38,11 +38,11 @@ const fn after(before: Range<usize>, rows: usize) -> Range<usize> {
 /// Where each kind of parameter lies, in rows.
 pub(super) const FILTERS: Range<usize> = 0..TAPS * CODONS * CHANNELS;
 pub(super) const EMBEDDINGS: Range<usize> = after(FILTERS, BAGS * CODONS);
-pub(super) const LAYER: Range<usize> = after(EMBEDDINGS, INPUTS * LANES * HIDDEN);
-pub(super) const CENTRES: Range<usize> = after(LAYER, CHANNELS);
+pub(super) const HIDDEN_WEIGHTS: Range<usize> = after(EMBEDDINGS, INPUTS * LANES * HIDDEN);
+pub(super) const CENTRES: Range<usize> = after(HIDDEN_WEIGHTS, CHANNELS);
 pub(super) const BIASES: Range<usize> = after(CENTRES, HIDDEN);
-pub(super) const OUTPUT: Range<usize> = after(BIASES, HIDDEN);
-pub(super) const MEANS: Range<usize> = after(OUTPUT, NUMBER_ROWS);
+pub(super) const OUTPUT_WEIGHTS: Range<usize> = after(BIASES, HIDDEN);
+pub(super) const MEANS: Range<usize> = after(OUTPUT_WEIGHTS, NUMBER_ROWS);
 pub(super) const SCALES: Range<usize> = after(MEANS, NUMBER_ROWS);
 pub(super) const ROWS: usize = SCALES.end;
 
@@ -63,13 +63,13 @@ impl Row {
     }
 }
 
-/// Any byte's filter or embedding lies within them, so look-ups need no bounds check.
+/// All parameters. With a fixed size, the compiler sees that look-ups by a byte are in bounds.
 pub(super) type Rows = [Row; ROWS];
 
 /// What the network reads of one strand.
 #[derive(Debug, Clone, Copy)]
 pub struct Example<'a> {
-    /// The plain numbers.
+    /// The measured features.
     pub numbers: &'a [f32; NUMBERS],
     /// Each region's codons, then the codon code at each base of each bag.
     pub parts: [&'a [u8]; PARTS],
@@ -109,13 +109,13 @@ fn score<S: Simd>(simd: S, rows: &Rows, example: &Example) -> f32 {
 
 /// Makes a sum of `count` terms about as large whatever their number.
 #[inline(always)]
-pub(super) fn pooling(count: usize) -> f32 {
+pub(super) fn pooling_scale(count: usize) -> f32 {
     1.0 / (count as f32 + 16.0).sqrt()
 }
 
-/// Tames long tails, such as those of lengths.
+/// About the fourth root, with the sign kept, so that extreme lengths and scores do not dominate.
 #[inline(always)]
-pub(super) fn squashed<S: Simd>(simd: S, numbers: &[f32; LANES]) -> f32x16<S> {
+pub(super) fn signed_root<S: Simd>(simd: S, numbers: &[f32; LANES]) -> f32x16<S> {
     let numbers = f32x16::from_slice(simd, numbers);
     let root = (numbers.abs() + 1.0).sqrt().sqrt() - 1.0;
     root.copysign(numbers)
@@ -165,7 +165,7 @@ pub(super) fn gather_inputs<S: Simd>(
         let count = codons.windows(TAPS).len();
         for (channel, (sum, centre)) in sums.into_iter().zip(&rows[CENTRES]).enumerate() {
             let centred = sum - centre.get(simd) * count as f32;
-            inputs[region * CHANNELS + channel] = centred * pooling(count);
+            inputs[region * CHANNELS + channel] = centred * pooling_scale(count);
         }
     }
     for bag in 0..BAGS {
@@ -180,10 +180,10 @@ pub(super) fn gather_inputs<S: Simd>(
             sums[0] += rows[embedding(bag, token)].get(simd);
         }
         let sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-        inputs[REGIONS * CHANNELS + bag] = sum * pooling(tokens.len());
+        inputs[REGIONS * CHANNELS + bag] = sum * pooling_scale(tokens.len());
     }
     for (row, numbers) in example.numbers.as_chunks().0.iter().enumerate() {
-        let centred = squashed(simd, numbers) - rows[MEANS][row].get(simd);
+        let centred = signed_root(simd, numbers) - rows[MEANS][row].get(simd);
         let standard = centred * rows[SCALES][row].get(simd);
         inputs[INPUTS - NUMBER_ROWS + row] = standard.max(-6.0).min(6.0);
     }
@@ -197,7 +197,10 @@ pub(super) fn hidden_layer<S: Simd>(
     inputs: &[f32x16<S>; INPUTS],
 ) -> [f32x16<S>; HIDDEN] {
     let mut hidden = [f32x16::splat(simd, 0.0); HIDDEN];
-    for (input, weights) in inputs.iter().zip(rows[LAYER].chunks_exact(LANES * HIDDEN)) {
+    for (input, weights) in inputs
+        .iter()
+        .zip(rows[HIDDEN_WEIGHTS].chunks_exact(LANES * HIDDEN))
+    {
         for (&value, weights) in input.as_slice().iter().zip(weights.chunks_exact(HIDDEN)) {
             for (unit, weight) in hidden.iter_mut().zip(weights) {
                 *unit += weight.get(simd) * value;
@@ -213,7 +216,7 @@ pub(super) fn hidden_layer<S: Simd>(
 #[inline(always)]
 pub(super) fn output<S: Simd>(simd: S, rows: &Rows, hidden: &[f32x16<S>; HIDDEN]) -> f32 {
     let mut lanes = f32x16::splat(simd, 0.0);
-    for (&unit, weight) in hidden.iter().zip(&rows[OUTPUT]) {
+    for (&unit, weight) in hidden.iter().zip(&rows[OUTPUT_WEIGHTS]) {
         lanes += unit * weight.get(simd);
     }
     total(lanes)

@@ -1,4 +1,4 @@
-//! Fits the [`CodonNetwork`] by AdamW. scikit-learn has no convolution, and its forward pass is ours.
+//! Fits the [`CodonNetwork`] by AdamW, with gradients derived by hand: scikit-learn has no convolution.
 
 use std::ops::Range;
 
@@ -13,14 +13,14 @@ const BATCH: usize = 128;
 const MOMENTUM: f32 = 0.9;
 const SQUARE_MOMENTUM: f32 = 0.995;
 /// For each kind of parameter, its rate of learning and its weight decay.
-const KINDS: [(Range<usize>, f32, f32); 4] = [
+const PARAMETER_GROUPS: [(Range<usize>, f32, f32); 4] = [
     (FILTERS, 0.008, 0.3),
     (EMBEDDINGS, 0.004, 0.1),
-    (LAYER, 0.004, 0.25),
-    (CENTRES.start..OUTPUT.end, 0.001, 0.0),
+    (HIDDEN_WEIGHTS, 0.004, 0.25),
+    (CENTRES.start..OUTPUT_WEIGHTS.end, 0.001, 0.0),
 ];
-/// Hiding a whole part now and then keeps the network from leaning on any one.
-const HIDING: f32 = 0.05;
+/// The chance that a whole region or bag is left out, so that the network relies on no single one.
+const DROPOUT: f32 = 0.05;
 
 /// An example, and whether it codes.
 pub type LabelledExample<'a> = (Example<'a>, bool);
@@ -36,15 +36,15 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    /// Random parameters, with the scales of the plain numbers taken from `sample`.
+    /// Random parameters, with the features' means and scales taken from `sample`.
     pub fn new(level: Level, sample: &[[f32; NUMBERS]], seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut rows = Box::new([Row::default(); ROWS]);
         for (kind, spread) in [
             (FILTERS, 0.25),
             (EMBEDDINGS, 0.02),
-            (LAYER, 0.08),
-            (OUTPUT, 0.2),
+            (HIDDEN_WEIGHTS, 0.08),
+            (OUTPUT_WEIGHTS, 0.2),
         ] {
             for row in &mut rows[kind] {
                 row.0.fill_with(|| spread * (2.0 * random.f32() - 1.0));
@@ -64,12 +64,12 @@ impl Trainer {
         }
     }
 
-    /// Learns from `examples` in their order, at `pace` times the full rate.
-    pub fn learn(&mut self, level: Level, examples: &[LabelledExample], pace: f32) {
+    /// Learns from `examples` in their order, at `rate_share` times the full rate.
+    pub fn learn(&mut self, level: Level, examples: &[LabelledExample], rate_share: f32) {
         for batch in examples.chunks(BATCH) {
-            dispatch!(level, simd => add_gradients(simd, self, batch));
+            dispatch!(level, simd => add_gradients(simd, self, batch, DROPOUT));
             self.steps += 1;
-            dispatch!(level, simd => step(simd, self, pace));
+            dispatch!(level, simd => step(simd, self, rate_share));
         }
     }
 
@@ -83,7 +83,11 @@ impl Trainer {
 fn standardise<S: Simd>(simd: S, rows: &mut [Row], sample: &[[f32; NUMBERS]]) {
     let (zero, count) = (f32x16::splat(simd, 0.0), sample.len().max(1) as f32);
     for (row, (at_mean, at_scale)) in MEANS.zip(SCALES).enumerate() {
-        let values = || sample.iter().map(|n| squashed(simd, &n.as_chunks().0[row]));
+        let values = || {
+            sample
+                .iter()
+                .map(|n| signed_root(simd, &n.as_chunks().0[row]))
+        };
         let mean = values().fold(zero, |sum, value| sum + value) / count;
         let squares = values().fold(zero, |sum, value| sum + (value - mean) * (value - mean));
         rows[at_mean].0 = mean.to_array();
@@ -91,13 +95,14 @@ fn standardise<S: Simd>(simd: S, rows: &mut [Row], sample: &[[f32; NUMBERS]]) {
     }
 }
 
+/// Adds the gradient of each example's cross-entropy, by backpropagation.
 #[simd]
-fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[LabelledExample]) {
+fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[LabelledExample], dropout: f32) {
     let (rows, gradient) = (&trainer.network.0, &mut trainer.gradient);
     let (zero, mut windows) = (f32x16::splat(simd, 0.0), Vec::new());
     for &(mut example, is_coding) in batch {
         for part in &mut example.parts {
-            if trainer.random.f32() < HIDING {
+            if trainer.random.f32() < dropout {
                 *part = &[];
             }
         }
@@ -108,15 +113,15 @@ fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[LabelledExamp
 
         let mut at_hidden = [zero; HIDDEN];
         for (unit, slope) in at_hidden.iter_mut().enumerate() {
-            let through = rows[OUTPUT][unit].get(simd) * error;
+            let through = rows[OUTPUT_WEIGHTS][unit].get(simd) * error;
             *slope = hidden[unit].simd_gt(zero).select(through, zero);
-            gradient[OUTPUT][unit].add(simd, hidden[unit] * error);
+            gradient[OUTPUT_WEIGHTS][unit].add(simd, hidden[unit] * error);
             gradient[BIASES][unit].add(simd, *slope);
         }
         let mut at_inputs = [Row::default(); INPUTS];
         for place in 0..INPUTS * LANES {
             let (row, lane) = (place / LANES, place % LANES);
-            let (first, mut back) = (LAYER.start + place * HIDDEN, zero);
+            let (first, mut back) = (HIDDEN_WEIGHTS.start + place * HIDDEN, zero);
             for (unit, &slope) in at_hidden.iter().enumerate() {
                 back += rows[first + unit].get(simd) * slope;
                 gradient[first + unit].add(simd, slope * inputs[row].as_slice()[lane]);
@@ -128,7 +133,7 @@ fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[LabelledExamp
             let count = codons.windows(TAPS).len();
             let mut slopes = [zero; CHANNELS];
             for (channel, slope) in slopes.iter_mut().enumerate() {
-                *slope = at_inputs[region * CHANNELS + channel].get(simd) * pooling(count);
+                *slope = at_inputs[region * CHANNELS + channel].get(simd) * pooling_scale(count);
                 gradient[CENTRES][channel].add(simd, *slope * -(count as f32));
             }
             for (window, channels) in codons.windows(TAPS).zip(&mut remembered) {
@@ -145,7 +150,7 @@ fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[LabelledExamp
             }
         }
         for (bag, tokens) in example.parts[REGIONS..].iter().enumerate() {
-            let slope = at_inputs[REGIONS * CHANNELS + bag].get(simd) * pooling(tokens.len());
+            let slope = at_inputs[REGIONS * CHANNELS + bag].get(simd) * pooling_scale(tokens.len());
             for &token in *tokens {
                 gradient[embedding(bag, token)].add(simd, slope);
             }
@@ -154,10 +159,10 @@ fn add_gradients<S: Simd>(simd: S, trainer: &mut Trainer, batch: &[LabelledExamp
 }
 
 #[simd]
-fn step<S: Simd>(simd: S, trainer: &mut Trainer, pace: f32) {
+fn step<S: Simd>(simd: S, trainer: &mut Trainer, rate_share: f32) {
     let warm_up = (1.0 - SQUARE_MOMENTUM.powi(trainer.steps)).sqrt();
-    for (kind, rate, decay) in KINDS {
-        let rate = rate * pace * warm_up;
+    for (kind, rate, decay) in PARAMETER_GROUPS {
+        let rate = rate * rate_share * warm_up;
         for at in kind {
             let slope = std::mem::take(&mut trainer.gradient[at]).get(simd);
             // The small terms keep unused parameters' moments out of slow subnormal numbers.

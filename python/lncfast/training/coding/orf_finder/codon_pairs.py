@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,8 +11,9 @@ from lncfast import _core
 from lncfast.training.data.dataset import Dataset, measure
 from lncfast.training.trees import Arrays
 
-CODONS = 64
-STOPS = [48, 50, 56]
+_AMINO_ACIDS = _core.translate("".join(map("".join, product("ACGT", repeat=3))), 1)
+CODONS = len(_AMINO_ACIDS)
+STOPS = [codon for codon, amino_acid in enumerate(_AMINO_ACIDS) if amino_acid == "*"]
 # A stop inside a stretch may be a read error, so it costs much but does not end the stretch.
 _STOP_NATS = -7.0
 _MOST_NATS = 3.0
@@ -35,7 +38,10 @@ def fit_pair_scores(data: Dataset, genetic_code: int, threads: int | None) -> Ar
 def _next_codon_shares(
     data: Dataset, row: int, genetic_code: int, threads: int | None
 ) -> NDArray[np.float64]:
-    """Each species counts by the square root of its size."""
+    """P(codon | the codon before) in each table. A large species weighs by the root of its size.
+
+    `row` is 0 for the pairs in the longest ORFs, and 1 for the pairs at every base.
+    """
     total = np.zeros((_core.PAIR_TABLES, CODONS, CODONS))
     for species in np.unique(data.species):
         task = _core.pair_count_task(genetic_code)
@@ -43,7 +49,7 @@ def _next_codon_shares(
         by_batch = rows.reshape(-1, 2, _core.PAIR_TABLES, CODONS + 1, CODONS + 1)
         counts = by_batch[:, row, :, :-1, :-1].sum(axis=0, dtype=np.float64)
         total += counts * min(1, np.sqrt(1e6 / max(counts.sum(), 1)))
-    # Sparse counts lean on what all tables say of the pair, and each table of the codon alone.
+    # A table's prior for a pair is its share in all tables, adjusted to this table's codon usage.
     usage = _shares(total.sum(axis=(0, 1)) + 1)
     pooled = _shares(total.sum(axis=0) + _PRIOR_PAIRS * usage)
     own_usage = _shares(total.sum(axis=1) + _PRIOR_CODONS * usage)

@@ -1,30 +1,35 @@
-//! The measured traits of an RNA: composition, the motifs that define classes, and its fold.
-//! Model files depend on their order.
+//! Numbers that describe an RNA: its composition, the motifs that define classes, and its fold.
+//! They are the perceptron's first inputs, so their order is part of `features::FEATURES`.
 
-use super::shape::{Shape, StemLoop};
+use super::pairing::{Pairing, StemLoop};
 use super::words::kmers;
-use crate::structure::graph;
+use crate::sequence::bases::code;
+use crate::structure::{branches, graph};
 
-/// The number of traits of a sequence.
+const A: u8 = code(b'A');
+const C: u8 = code(b'C');
+const G: u8 = code(b'G');
+const U: u8 = code(b'U');
+/// The number of descriptors of a sequence.
 const OF_SEQUENCE: usize = 41;
-/// The number of traits. Those of the fold are zeros where there is none.
-pub const TRAITS: usize = OF_SEQUENCE + 80;
+/// The number of descriptors. Those of the fold are zeros where there is none.
+pub const DESCRIPTORS: usize = OF_SEQUENCE + 80;
 
-/// Every trait.
-pub fn traits(bases: &[u8], shape: Option<&Shape>) -> Vec<f32> {
-    let mut values = Vec::with_capacity(TRAITS);
+/// Every descriptor.
+pub fn of(bases: &[u8], fold: Option<&Pairing>) -> Vec<f32> {
+    let mut values = Vec::with_capacity(DESCRIPTORS);
     composition(bases, &mut values);
     boxes(bases, &mut values);
     leader_peptide(bases, &mut values);
     assert_eq!(values.len(), OF_SEQUENCE);
-    if let Some(shape) = shape {
-        values.extend(graph::properties(&shape.structure).map(|x| x.ln_1p() as f32));
-        pairing(bases, shape, &mut values);
-        loops(shape, &mut values);
-        stem_loops(bases, shape, &mut values);
-        assert_eq!(values.len(), TRAITS);
+    if let Some(fold) = fold {
+        values.extend(graph::properties(&fold.structure).map(|x| x.ln_1p() as f32));
+        pairing(bases, fold, &mut values);
+        loops(fold, &mut values);
+        stem_loops(bases, fold, &mut values);
+        assert_eq!(values.len(), DESCRIPTORS);
     }
-    values.resize(TRAITS, 0.0);
+    values.resize(DESCRIPTORS, 0.0);
     values
 }
 
@@ -39,7 +44,7 @@ fn share(part: usize, whole: usize) -> f32 {
 /// How many of a motif's letters match at a place. R is a purine, and N matches nothing.
 fn matches(bases: &[u8], at: usize, motif: &[u8]) -> usize {
     let same = |(&base, &letter): (&u8, &u8)| match letter {
-        b'R' => base == 0 || base == 2,
+        b'R' => base == A || base == G,
         _ => b"ACGU".get(usize::from(base)) == Some(&letter),
     };
     let there = bases.get(at..).unwrap_or_default();
@@ -69,12 +74,9 @@ fn boxes(bases: &[u8], values: &mut Vec<f32>) {
         places.map(score).max().unwrap_or(0) as f32
     };
     let closing_stem = |c: usize, d: usize| {
-        let pairs = bases[..c]
-            .iter()
-            .rev()
-            .skip(1)
-            .zip(bases.iter().skip(d + 6));
-        pairs.take(5).filter(|&(a, b)| a + b == 3).count()
+        let before = bases[..c].iter().rev().skip(1);
+        let pairs = before.zip(bases.iter().skip(d + 6));
+        pairs.take(5).filter(|&(a, b)| a + b == A + U).count()
     };
     let with_d_box = |c| from_end(30, 5).map(|d| d_box(d) + closing_stem(c, d)).max();
     let inner = 20..n.min(300).saturating_sub(20);
@@ -98,11 +100,11 @@ fn boxes(bases: &[u8], values: &mut Vec<f32>) {
     ]);
 }
 
-/// The short reading frames of attenuators: a ribosome site, and a run of like codons.
+/// Attenuators have a short ORF, with a Shine-Dalgarno site and a run of codons for one amino acid.
 fn leader_peptide(bases: &[u8], values: &mut Vec<f32>) {
     let bases = &bases[..bases.len().min(300)];
     let (mut most, mut starts) = ([0; 4], 0);
-    let is_stop = |codon: &[u8]| matches!(codon, [3, 0, 0 | 2] | [3, 2, 0]);
+    let is_stop = |codon: &[u8]| matches!(codon, [U, A, A | G] | [U, G, A]);
     for start in (0..bases.len()).filter(|&at| matches(bases, at, b"AUG") == 3) {
         starts += 1;
         let codons: Vec<&[u8]> = bases[start..].chunks_exact(3).take(45).collect();
@@ -122,66 +124,65 @@ fn leader_peptide(bases: &[u8], values: &mut Vec<f32>) {
     values.push(share(starts, bases.len()));
 }
 
-fn pairing(bases: &[u8], shape: &Shape, values: &mut Vec<f32>) {
+fn pairing(bases: &[u8], fold: &Pairing, values: &mut Vec<f32>) {
     let n = bases.len();
-    let mean = |from: usize, to: usize, side: usize| {
-        let sum: f32 = shape.pairing[from..to].iter().map(|p| p[side]).sum();
-        sum / (to - from).max(1) as f32
-    };
+    let (opening, closing) = (&fold.opening, &fold.closing);
+    let mean = |part: &[f32]| part.iter().sum::<f32>() / part.len().max(1) as f32;
     for tenth in 0..10 {
-        values.extend([0, 1].map(|side| mean(tenth * n / 10, (tenth + 1) * n / 10, side)));
+        let span = tenth * n / 10..(tenth + 1) * n / 10;
+        values.extend([mean(&opening[span.clone()]), mean(&closing[span])]);
     }
-    let paired = mean(0, n, 0);
-    let strong = bases.iter().filter(|&&base| base == 1 || base == 2).count();
-    let pairs = &shape.structure.levels[0];
-    let made_of = |sum| {
-        pairs
-            .iter()
-            .filter(move |&&(i, j)| bases[i] * bases[j] == sum)
+    let paired = mean(opening);
+    let strong = bases.iter().filter(|&&base| base == C || base == G).count();
+    let pairs = &fold.structure.levels[0];
+    let share_of = |kind: [u8; 2]| {
+        let is_kind = |&&(i, j): &&_| kind == [bases[i], bases[j]] || kind == [bases[j], bases[i]];
+        share(pairs.iter().filter(is_kind).count(), pairs.len())
     };
     values.extend([
-        1.0,
+        1.0, // The RNA was folded.
         paired,
-        shape.stability,
-        shape.stability / (0.1 + share(strong, n)),
-        shape.certainty / (1.0 + paired * n as f32),
-        mean(0, n.min(5), 0),
-        mean(n.saturating_sub(6), n, 1),
+        fold.log_z_per_base,
+        fold.log_z_per_base / (0.1 + share(strong, n)),
+        fold.squared_probabilities / (1.0 + paired * n as f32),
+        mean(&opening[..n.min(5)]),
+        mean(&closing[n.saturating_sub(6)..]),
         share(pairs.len(), n),
-        share(shape.structure.levels[1].len(), n),
-        share(made_of(2).count(), pairs.len()),
-        share(made_of(6).count(), pairs.len()),
+        share(fold.structure.levels[1].len(), n),
+        share_of([G, C]),
+        share_of([G, U]),
         share(pairs.iter().map(|(i, j)| j - i).sum(), pairs.len() * n),
     ]);
     values.extend((0..4).map(|base| {
         let of_base = (0..n).filter(|&at| bases[at] == base);
-        let free = of_base.clone().filter(|&at| shape.partners[at].is_none());
+        let free = of_base.clone().filter(|&at| fold.partners[at].is_none());
         share(free.count(), of_base.count())
     }));
 }
 
-fn loops(shape: &Shape, values: &mut Vec<f32>) {
-    let n = shape.partners.len();
-    // Bulges, symmetric loops, other internal loops, junctions of three, larger junctions.
-    let (mut kinds, mut largest) = ([0; 5], 0);
-    for &(i, j) in &shape.structure.levels[0] {
-        match shape.branches(i + 1, j).collect::<Vec<_>>()[..] {
+fn loops(fold: &Pairing, values: &mut Vec<f32>) {
+    let n = fold.partners.len();
+    let [mut bulges, mut symmetric, mut asymmetric, mut largest] = [0; 4];
+    let (mut three_way, mut wider) = (0, 0);
+    for &(i, j) in &fold.structure.levels[0] {
+        match branches(&fold.partners, i + 1, j)[..] {
             [] => {}
             [(p, q)] => {
                 let (left, right) = (p - i - 1, j - q - 1);
                 largest = largest.max(left + right);
                 match (left, right) {
                     (0, 0) => {}
-                    (0, _) | (_, 0) => kinds[0] += 1,
-                    _ => kinds[if left == right { 1 } else { 2 }] += 1,
+                    (0, _) | (_, 0) => bulges += 1,
+                    _ if left == right => symmetric += 1,
+                    _ => asymmetric += 1,
                 }
             }
-            [_, _] => kinds[3] += 1,
-            _ => kinds[4] += 1,
+            [_, _] => three_way += 1,
+            _ => wider += 1,
         }
     }
-    values.extend(kinds.map(log));
-    let outermost: Vec<_> = shape.branches(0, n).collect();
+    values.extend([bulges, symmetric, asymmetric, three_way, wider].map(log));
+    let outermost = branches(&fold.partners, 0, n);
     let widest = outermost.iter().map(|(i, j)| j - i).max().unwrap_or(0);
     values.extend([
         log(largest),
@@ -192,28 +193,24 @@ fn loops(shape: &Shape, values: &mut Vec<f32>) {
     ]);
 }
 
-fn stem_loops(bases: &[u8], shape: &Shape, values: &mut Vec<f32>) {
-    let (n, mut stems) = (bases.len(), shape.stem_loops());
-    let loop_size = |stem: &StemLoop| stem.tip.1 - stem.tip.0 - 1;
+fn stem_loops(bases: &[u8], fold: &Pairing, values: &mut Vec<f32>) {
+    let (n, mut stems) = (bases.len(), fold.stem_loops());
+    let loop_size = |stem: &StemLoop| stem.innermost.1 - stem.innermost.0 - 1;
     let tetraloops = |motif: &[u8]| {
-        let has = |stem: &&StemLoop| matches(bases, stem.tip.0 + 1, motif) == 3;
-        stems
-            .iter()
-            .filter(|s| loop_size(s) == 4)
-            .filter(has)
-            .count()
+        let has = |stem: &&StemLoop| matches(bases, stem.innermost.0 + 1, motif) == 3;
+        let of_four = stems.iter().filter(|stem| loop_size(stem) == 4);
+        of_four.filter(has).count()
     };
     let terminator = |stem: &StemLoop| {
-        let after = stem.foot.1.saturating_sub(5)..stem.foot.1 + 2;
+        let after = stem.outermost.1.saturating_sub(5)..stem.outermost.1 + 2;
         let tract = after.map(|at| matches(bases, at, b"UUUUUUU")).max();
         tract.unwrap_or(0) * stem.pairs.min(8)
     };
-    let free = |at: usize| 1.0 - shape.pairing[at][0] - shape.pairing[at][1];
     let h_box = (n * 3 / 10..n * 7 / 10).filter(|&at| matches(bases, at, b"ANANNA") == 3);
-    let hinge = h_box.map(|at| (at..at + 6).map(free).sum::<f32>());
+    let hinge = h_box.map(|at| (at..at + 6).map(|at| fold.unpaired(at)).sum::<f32>());
     // Pairs that span the middle: many in a miRNA precursor, none in an H/ACA snoRNA.
-    let depths = shape.pairing.iter().scan(0.0, |depth, p| {
-        *depth += p[0] - p[1];
+    let depths = (0..n).scan(0.0, |depth, at| {
+        *depth += fold.opening[at] - fold.closing[at];
         Some(*depth)
     });
     let middle: Vec<f32> = depths.skip(n * 35 / 100).take(n * 3 / 10 + 1).collect();
@@ -231,12 +228,8 @@ fn stem_loops(bases: &[u8], shape: &Shape, values: &mut Vec<f32>) {
     stems.sort_by_key(|stem| stem.pairs);
     for stem in [stems.pop(), stems.pop()] {
         values.extend(stem.map_or([0.0; 3], |stem| {
-            let span = stem.foot.1 - stem.foot.0;
-            [
-                log(stem.pairs),
-                share(stem.pairs, span),
-                log(loop_size(&stem)),
-            ]
+            let (pairs, span) = (stem.pairs, stem.outermost.1 - stem.outermost.0);
+            [log(pairs), share(pairs, span), log(loop_size(&stem))]
         }));
     }
 }
