@@ -48,5 +48,4 @@ def ship(model: lncfast.Model, about: str, tests: str) -> None:
         f"`python recipes/{model.name}.py DATA` rebuilds this model and its card.\n"
     )
     model.changed(card=card).save(SHIPPED / f"{model.name}.model")
-    (SHIPPED / f"{model.name}.md").write_text(card, encoding="utf-8")
     print(card)

@@ -17,7 +17,7 @@ import lncfast
 from helpers import EXAMPLE, ROOT, cli, fasta, refusal, reverse_complement
 from lncfast.analysis.predict import Prediction
 from lncfast.cluster import worker
-from lncfast.cluster.shares import shares_of
+from lncfast.cluster.parts import parts_of
 from lncfast.engine.sources import Sources
 
 EXAMPLES = ROOT / "examples"
@@ -106,10 +106,10 @@ def test_an_annotation_goes_whole(tmp_path, client):
 def test_results_of_several_blocks_arrive_whole(tmp_path, client):
     copies = 3 * worker.BLOCK_BYTES // EXAMPLE.stat().st_size
     (tmp_path / "large.fa.gz").write_bytes(gzip.compress(EXAMPLE.read_bytes()) * copies)
-    order = worker.Order(
+    run = worker.RunSettings(
         pickle.dumps(Prediction(streams=("mrna",))), 1, True, (), lncfast.__version__
     )
-    blocks = worker.compute(order, *shares_of(Sources("large.fa.gz")), None)
+    blocks = worker.compute(run, *parts_of(Sources("large.fa.gz")), None)
     assert len(blocks) > 1
     assert max(map(len, blocks)) < 1.25 * worker.BLOCK_BYTES
     both_ways(
@@ -167,7 +167,7 @@ def test_a_file_that_workers_do_not_see_as_it_was_is_refused(tmp_path, client):
 
 def test_a_worker_of_another_release_refuses():
     with pytest.raises(lncfast.ClusterError, match="same release"):
-        worker.Order(b"", 1, True, (), "0.0.1").load()
+        worker.RunSettings(b"", 1, True, (), "0.0.1").load()
 
 
 def test_a_worker_without_lncfast_is_named(client):

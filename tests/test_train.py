@@ -42,9 +42,9 @@ def files(sets, tmp_path):
     return ["--coding", tmp_path / "mrna.fa", "--noncoding", tmp_path / "lnc.fa"]
 
 
-def prepared(coding, noncoding=None):
+def prepared(coding, noncoding=None, notes=None):
     coding, noncoding = (s and read_set(Sources(s), "given", 1) for s in (coding, noncoding))
-    return prepare(coding, noncoding, Settings())
+    return prepare(coding, noncoding, Settings(), [] if notes is None else notes)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -124,9 +124,9 @@ def test_untidy_sets_give_the_data_of_clean_ones(sets):
     mrnas, lncrnas = sets
     stray = "GATTACA" * 50
     untidy = [s.lower().replace("t", "u") for s in mrnas] + [mrnas[0], "", "N" * 500, stray]
-    found = prepared(untidy, [*lncrnas, stray])
-    assert list(found.data.sequences) == mrnas + lncrnas
-    assert len(found.notes) == 3
+    found = prepared(untidy, [*lncrnas, stray], notes := [])
+    assert list(found.sequences) == mrnas + lncrnas
+    assert len(notes) == 3
 
 
 def test_short_rnas_are_left_out_unless_they_are_the_set(sets):
@@ -156,13 +156,13 @@ def test_a_model_remembers_its_genetic_code(sets, tmp_path):
 def test_mrnas_of_either_orientation_are_turned_forward(sets):
     mrnas, lncrnas = sets
     mixed = [reverse_complement(s) if at % 2 else s for at, s in enumerate(mrnas)]
-    assert len(set(prepared(mixed, lncrnas).data.sequences) & set(mrnas)) > 110
+    assert len(set(prepared(mixed, lncrnas).sequences) & set(mrnas)) > 110
 
 
 @pytest.mark.parametrize("with_stop", [True, False])
 def test_bare_cdss_teach_no_shortcut(sets, species, with_stop):
     cdss = [cds if with_stop else cds[:-3] for cds in species.cdss(120)]
-    data = prepared(cdss, sets[1]).data
+    data = prepared(cdss, sets[1])
     assert all(cds in mrna for cds, mrna in zip(cdss, data.sequences, strict=False))
     table = lncfast.features(list(data.sequences[data.is_coding]))
     assert all(table.max_orf >= [len(cds) for cds in cdss])
@@ -177,7 +177,7 @@ def test_bare_cdss_alone_train_a_model_for_whole_mrnas(species):
 
 
 def test_made_up_transcripts_stay_with_their_mrnas(sets):
-    data = prepared(sets[0]).data
+    data = prepared(sets[0])
     assert set(data.groups[~data.is_coding]) <= set(data.groups[data.is_coding])
     assert min(map(len, data.sequences[~data.is_coding])) >= 200
 

@@ -215,7 +215,7 @@ def test_limits_hold_for_streams_and_archives():
         assert api.post("jobs", content=iter([b">a\n", b"A" * 1000])).status_code == 413
         for content, cause in ((b">a\nA\n" * 51, "50 records"), (b">a\n" + b"A" * 10**5, "unpack")):
             assert cause in submit(api, gzip.compress(content), state="failed")["error"]
-        assert list(api.app.state.jobs.folder.iterdir()) == []
+        assert list(api.app.state.uploads.folder.iterdir()) == []
     with limited(running_jobs=0) as api:
         assert api.post("jobs", content=b">a\nA").status_code == 429
 
@@ -229,7 +229,7 @@ def with_uploads(scenario, **limits):
         address = "http://localhost/api/jobs?wait=60"
         async with asyncio.timeout(60), app.router.lifespan_context(app), client:
             await scenario(lambda body: asyncio.create_task(client.post(address, content=body)))
-            return len(list(app.state.jobs.folder.iterdir()))
+            return len(list(app.state.uploads.folder.iterdir()))
 
     return asyncio.run(run())
 
@@ -281,8 +281,8 @@ def test_a_stalled_upload_gives_its_place_to_a_new_one_and_a_moving_one_keeps_it
 def test_results_expire(limits, left):
     with limited(**limits) as api:
         jobs = [submit(api, b">a\nACGT")["id"] for _ in range(2)]
-        api.portal.call(api.app.state.jobs.sweep)
-        assert [path.name for path in api.app.state.jobs.folder.iterdir()] == jobs[2 - left :]
+        api.portal.call(api.app.state.uploads.sweep)
+        assert [path.name for path in api.app.state.uploads.folder.iterdir()] == jobs[2 - left :]
         assert api.get(f"jobs/{jobs[0]}").status_code == 404
 
 

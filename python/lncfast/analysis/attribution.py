@@ -1,7 +1,5 @@
 """How much each feature moved a model's score, as Shapley values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,8 +10,9 @@ from lncfast import _core
 from lncfast.engine.model import Model
 
 Rows = NDArray[np.float32]
-# Each order is also walked backwards, which cancels most of the sampling error.
-_ORDERS = 24
+# Random orders in which to change the features. Each is also used in reverse, which cancels most
+# of the sampling error.
+_PERMUTATIONS = 24
 _SHUFFLED_ROWS = 500
 _USUAL_WIDTH = 64
 _PASSES_THE_ORF_RULE = "ATG" + "GCC" * 100 + "TGA"
@@ -51,7 +50,7 @@ def describe_feature(model: Model, name: str) -> str:
     return str(model.header.get("descriptions", _PAPER_FEATURES).get(name, fallback))
 
 
-def weigh(model: Model, view: _core.StrandView, row: Rows) -> Weights:
+def attribute(model: Model, view: _core.StrandView, row: Rows) -> Weights:
     """Shares out the gap between the scores of `row` and of the median training transcript."""
     score, unit = view.what_if, view.score_unit
     typical = model.arrays("typical")["typical"]
@@ -71,7 +70,7 @@ def shuffling_importance(model: Model, rows: Rows) -> tuple[dict[str, float], st
     score, unit = view.what_if, view.score_unit
     width = rows.shape[1]
     rows = np.random.default_rng(0).permutation(rows)[: max(_affordable(_SHUFFLED_ROWS, width), 8)]
-    # The first copy is left as it is; each other takes one column from the next row.
+    # Copy 0 of the rows is unchanged. In copy i + 1, each row has feature i of the row before it.
     is_taken = np.eye(width + 1, width, -1, dtype=bool)[:, None, :]
     variants = np.where(is_taken, np.roll(rows, 1, axis=0), rows)
     scores = score(variants.reshape(-1, width)).reshape(width + 1, -1)
@@ -80,7 +79,7 @@ def shuffling_importance(model: Model, rows: Rows) -> tuple[dict[str, float], st
 
 
 def _affordable(samples: int, width: int) -> int:
-    """Fewer for a model of many features, since each sample costs their number squared."""
+    """`samples`, or fewer for a wide model, since each sample costs their number squared."""
     return max(1, min(samples, samples * _USUAL_WIDTH**2 // width**2))
 
 
@@ -89,7 +88,7 @@ def shapley_values(
 ) -> tuple[NDArray[np.float64], float]:
     """Each feature's mean step as `baseline` turns into `row`, and the baseline's score."""
     width, random = len(row), np.random.default_rng(0)
-    turns = np.array([random.permutation(width) for _ in range(_affordable(_ORDERS, width))])
+    turns = np.array([random.permutation(width) for _ in range(_affordable(_PERMUTATIONS, width))])
     turns = np.concatenate([turns, width - 1 - turns])
     has_turned = turns[:, None, :] < np.arange(width + 1)[:, None]
     scores = score(np.where(has_turned, row, baseline).reshape(-1, width))

@@ -1,7 +1,5 @@
 """Histograms of a run's rows by call, in memory that does not grow with the run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol, Self
 

@@ -1,7 +1,5 @@
 """How well a model's calls match known labels. The positive class is coding."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -158,8 +156,8 @@ def compare(
         if work.strand == "auto":
             # Reading each class in its own way would give the model a hint of the label.
             share = job.counts["both_strands"] / job.counts["records"]
-            notes.append(_note_on_noncoding_strands(share))
             work = replace(work, strand="both" if share > 0.5 else "forward")
+            notes.append(_note_on_noncoding_set(work.strand, share))
         probabilities.append(np.concatenate(parts))
         samples.append(rows)
     sample = FeatureSample(names, np.array(samples[0] + samples[1]), labels_of(*samples))
@@ -180,9 +178,8 @@ def compare(
     return found
 
 
-def _note_on_noncoding_strands(share_on_both: float) -> Note:
-    name = "the non-coding set"
-    strand, how = ("both", "on both strands") if share_on_both > 0.5 else ("forward", "forward")
+def _note_on_noncoding_set(strand: str, share_on_both: float) -> Note:
+    name, how = "the non-coding set", "on both strands" if strand == "both" else "forward"
     if _MIXED < share_on_both < 1 - _MIXED:
         return Note.warning(
             name,

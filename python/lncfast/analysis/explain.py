@@ -92,9 +92,9 @@ class Explanation:
     @cached_property
     def weights(self) -> Weights:
         """How far each feature of the reported strand moved the model's score."""
-        from lncfast.analysis.attribution import weigh
+        from lncfast.analysis.attribution import attribute
 
-        return weigh(self.model, self._view(self.is_reverse), self._features)
+        return attribute(self.model, self._view(self.is_reverse), self._features)
 
     @cached_property
     def rna_class(self) -> dict[str, Any]:
@@ -134,7 +134,18 @@ def explain(
 
     To explain a row of a larger run, pass that run's `notes[0].decision` as `strand`.
     """
-    work = Prediction(
-        model, strand=strand, threshold=threshold, genetic_code=genetic_code, with_features=True
-    )
+    work = Prediction(model, strand, threshold, genetic_code, with_features=True)
     return Explanation(one_sequence(sequence), work)
+
+
+def explain_row(sequence: str, model: ModelLike, strand: str, row: dict[str, str]) -> Explanation:
+    """Explains a printed row of a run whose first decision on strands was `strand`.
+
+    A run may change its decision midway, so the others are tried until one gives that row.
+    """
+    for decision in (strand, "both", "oriented", "unproven", "undecided"):
+        found = explain(sequence, model=model, strand=decision)
+        call = {**found.call, "coding_probability": f"{found.call['coding_probability']:.6f}"}
+        if call["label"] == "unscored" or all(str(call[name]) == row[name] for name in call):
+            break
+    return found

@@ -1,7 +1,5 @@
 """Secondary structures, pseudoknots included."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lncfast import _core

@@ -1,7 +1,5 @@
 """RNAcon's 20 graph properties of secondary structures."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Reads sequences through the same path as every command."""
 
-from __future__ import annotations
-
 from lncfast import _core
 from lncfast.engine.annotation import Annotation
 from lncfast.engine.job import Job, Work

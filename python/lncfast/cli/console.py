@@ -10,9 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from lncfast import LncfastWarning, Summary
-from lncfast.engine.job import Progress
-from lncfast.engine.notes import Note, notes_and_warnings
+from lncfast.engine.job import Progress, Summary
+from lncfast.engine.notes import LncfastWarning, Note, notes_and_warnings
 
 _SECONDS_BEFORE_A_BAR = 0.5
 

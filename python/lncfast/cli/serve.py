@@ -42,8 +42,7 @@ def run(given: Namespace) -> None:
 
     limits = web.Limits()
     if given.max_upload is not None:
-        if not 1 <= given.max_upload <= limits.unpacked_bytes // 1_000_000:
-            most = limits.unpacked_bytes // 1_000_000
+        if not 1 <= given.max_upload <= (most := limits.unpacked_bytes // 1_000_000):
             raise UsageError(f"--max-upload must be from 1 to {most}, not {given.max_upload}")
         limits = replace(limits, upload_bytes=given.max_upload * 1_000_000)
     web.serve(

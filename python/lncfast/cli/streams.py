@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
-from lncfast.engine.outputs import STANDARD_OUTPUT, explained
+from lncfast.engine.outputs import STANDARD_OUTPUT, as_output_error
 
 
 class _Descriptor(io.RawIOBase):
@@ -45,7 +45,7 @@ def _as_text(descriptor: _Descriptor, original: TextIO | None) -> TextIO:
 
 
 def _occupy(closed: int) -> None:
-    """Keeps an output file from getting this number, and with it the table or the messages.
+    """Fills a closed descriptor, or an output file would get its number and what is printed.
 
     A folder serves, since it cannot be written to under any name, `/dev/stdout` included.
     """
@@ -62,7 +62,7 @@ def checked_output() -> Iterator[None]:
     with _as_text(descriptor, sys.stdout) as text, redirect_stdout(text):
         yield
     if descriptor.failure:
-        with explained(STANDARD_OUTPUT):
+        with as_output_error(STANDARD_OUTPUT):
             raise descriptor.failure
 
 

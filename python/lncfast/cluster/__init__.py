@@ -1,1 +1,1 @@
-"""Runs on a Dask cluster: `client` hands out shares of the input, and `worker` does them."""
+"""Runs on a Dask cluster: `client` hands out parts of the input, and `worker` does them."""

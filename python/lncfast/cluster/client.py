@@ -1,4 +1,4 @@
-"""Hands a run's shares to a Dask cluster, and takes their results back in input order."""
+"""Hands a run's parts to a Dask cluster, and takes their results back in input order."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from lncfast import _core
 from lncfast.cluster import worker
-from lncfast.cluster.shares import Share, shares_of
+from lncfast.cluster.parts import Part, parts_of
 from lncfast.engine.job import CLUSTER_PIECES, Job
 from lncfast.engine.notes import Note
 from lncfast.engine.optional_libraries import require_extra
@@ -24,10 +24,10 @@ from lncfast.errors import ClusterError, LncfastError, UsageError
 if TYPE_CHECKING:
     from distributed import Client
 
-# A task sizes its chunks by how slow it is, so pieces follow: 64 MiB to predict, 128 KiB to fold.
-_CHUNKS_IN_A_PIECE = 64
-# Enough to keep workers busy while the first in line is awaited, and to bound what they hold.
-_PIECES_PER_THREAD = 4
+# A slow task has small chunks, so this gives parts of 64 MiB to predict and of 128 KiB to fold.
+_CHUNKS_IN_A_PART = 64
+# Enough to keep workers busy while the earliest part is awaited, and few enough to bound memory.
+_PARTS_PER_THREAD = 4
 _Submitted = TypeVar("_Submitted")
 
 
@@ -49,13 +49,13 @@ def on_cluster(scheduler: str | Client, *, piece_bytes: int | None = None) -> It
 
 
 class _Pending(NamedTuple):
-    """A share, and Dask's futures of its blocks and of the first of them."""
+    """A part, and Dask's futures of its blocks and of the first of them."""
 
-    share: Share
+    part: Part
     blocks: Any
     first: Any
     notes: Sequence[Note] = ()
-    """Those that the client made, of the whole file."""
+    """On the whole file's orientation, which only the client sees."""
 
 
 class _Cluster:
@@ -88,31 +88,31 @@ class _Cluster:
             raise UsageError(
                 "a cluster only writes files, and no report of classes; run this one locally"
             )
-        files = shares_of(job.sources)
+        files = parts_of(job.sources)
         for file, name in zip(files, job.input_names, strict=False):
             file.input_name = name
-        order = worker.Order(
+        run = worker.RunSettings(
             pickle.dumps(job.work), job.threads or 1, as_text, tuple(gzipped), _core.__version__
         )
-        piece_bytes = self._piece_bytes or _CHUNKS_IN_A_PIECE * job.task.chunk_bytes
+        piece_bytes = self._piece_bytes or _CHUNKS_IN_A_PART * job.task.chunk_bytes
         done, total = 0, sum(file.bytes for file in files)
-        for share, block in self._results(order, files, piece_bytes, bool(job.task.voting())):
+        for part, block in self._results(run, files, piece_bytes, bool(job.task.voting())):
             for note in block.notes:
-                job.add_note(Note(*map(share.as_given, note)))
+                job.add_note(Note(*map(part.as_given, note)))
             yield from block.pieces
             if job.progress and block.is_last:
-                done += share.bytes
+                done += part.bytes
                 job.progress(done, total)
 
     def _results(
-        self, order: worker.Order, files: list[Share], piece_bytes: int, needs_votes: bool
-    ) -> Iterator[tuple[Share, worker.Block]]:
-        with _explained():
+        self, run: worker.RunSettings, files: list[Part], piece_bytes: int, needs_votes: bool
+    ) -> Iterator[tuple[Part, worker.Block]]:
+        with _as_cluster_error():
             self._require_lncfast()
-            for pending in self._in_turn(self._submitted(order, files, piece_bytes, needs_votes)):
-                yield pending.share, worker.Block(list(pending.notes))
+            for pending in self._in_turn(self._submitted(run, files, piece_bytes, needs_votes)):
+                yield pending.part, worker.Block(list(pending.notes))
                 for block in self._blocks(pending):
-                    yield pending.share, block
+                    yield pending.part, block
 
     def _require_lncfast(self) -> None:
         """A worker that cannot import its task dies, and the run would wait for another."""
@@ -125,20 +125,20 @@ class _Cluster:
         return self._client.submit(function, *arguments, pure=False, priority=int(urgent))
 
     def _submitted(
-        self, order: worker.Order, files: list[Share], piece_bytes: int, needs_votes: bool
+        self, run: worker.RunSettings, files: list[Part], piece_bytes: int, needs_votes: bool
     ) -> Iterator[_Pending]:
-        """Submits a share each time that one is asked for."""
+        """Submits a part each time that one is asked for."""
         for file in files:
-            shares, tracker = list(file.split(piece_bytes)), _core.Tracker()
+            parts, tracker = list(file.split(piece_bytes)), _core.Tracker()
             strands: list[worker.StrandRuns | None] = []
             notes: list[Note] = []
-            if needs_votes and len(shares) > 1:
+            if needs_votes and len(parts) > 1:
                 # A part's orientation depends on its neighbours, so all parts vote first.
                 sizes = deque[int]()
-                ballots = (self._submit(worker.vote, order, s, urgent=True) for s in shares)
+                ballots = (self._submit(worker.vote, run, s, urgent=True) for s in parts)
                 for ballot in self._in_turn(ballots):
                     if ballot.exception():
-                        # It fails in its turn: an earlier file may hold an earlier fault.
+                        # The error waits its turn, since one in an earlier file must come first.
                         yield _Pending(file, ballot, ballot)
                         return
                     sizes.append(tracker.push(ballot.result()))
@@ -147,17 +147,17 @@ class _Cluster:
                         sizes.popleft()
                 notes = [Note(*note) for note in tracker.finish(os.fspath(file.paths[0]))]
                 strands += map(tracker.take, sizes)
-            for share, runs in zip_longest(shares, strands):
-                blocks = self._submit(worker.compute, order, share, runs, urgent=False)
+            for part, runs in zip_longest(parts, strands):
+                blocks = self._submit(worker.compute, run, part, runs, urgent=False)
                 first = self._submit(getitem, blocks, 0, urgent=True)
-                yield _Pending(share, blocks, first, notes if share.part == 0 else ())
+                yield _Pending(part, blocks, first, notes if part.index == 0 else ())
 
     def _in_turn(self, submitted: Iterator[_Submitted]) -> Iterator[_Submitted]:
-        """Runs ahead of the caller by a window, which follows the cluster's size."""
+        """Yields in order, with a few more submitted for each thread that the cluster has."""
         window = deque[_Submitted]()
         try:
             while True:
-                room = _PIECES_PER_THREAD * max(1, sum(self._client.nthreads().values()))
+                room = _PARTS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
                 window.extend(islice(submitted, max(0, room - len(window))))
                 if not window:
                     return
@@ -172,7 +172,7 @@ class _Cluster:
             try:
                 block: worker.Block = pickle.loads(future.result())
             except LncfastError as error:
-                raise type(error)(pending.share.as_given(str(error))) from None
+                raise type(error)(pending.part.as_given(str(error))) from None
             if block.is_last:
                 yield block
                 return
@@ -181,7 +181,7 @@ class _Cluster:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _as_cluster_error() -> Iterator[None]:
     """Dask passes on whatever went wrong on any machine, so there is no narrower class."""
     try:
         yield

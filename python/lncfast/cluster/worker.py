@@ -1,27 +1,27 @@
 """What a worker runs. Each function depends on its arguments alone, so Dask may run it again."""
 
-from __future__ import annotations
-
 import pickle
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeAlias
 
 from lncfast import _core
-from lncfast.cluster.shares import Share
+from lncfast.cluster.parts import Part
 from lncfast.engine.job import Job, Work
 from lncfast.engine.notes import Note
 from lncfast.errors import ClusterError
 
-# The client takes a share's results one block at a time.
+# The client takes a part's results one block at a time.
 BLOCK_BYTES = 8 << 20
+_unpickled: Callable[[bytes], Work] = lru_cache(maxsize=2)(pickle.loads)
 StrandRuns: TypeAlias = list[tuple[str, int]]
-"""How to read a share's records, and for how many in a row."""
+"""Pairs of a decision on strands and the number of consecutive records that it holds for."""
 
 
 @dataclass(frozen=True)
-class Order:
-    """What all shares of a run have in common."""
+class RunSettings:
+    """What all parts of a run have in common."""
 
     work: bytes
     """Pickled, so that a worker can tell that it has built this model before."""
@@ -41,45 +41,38 @@ class Order:
 
 @dataclass(frozen=True)
 class SentPiece:
-    """A `_core.Piece` without its columns."""
+    """A `_core.Piece` with only what `Job.write` needs for files."""
 
-    rows: int
     counts: list[tuple[str, int]]
     streams: list[tuple[str, bytes]]
 
 
 @dataclass
 class Block:
-    """Consecutive results of a share."""
+    """Consecutive results of a part."""
 
     notes: list[Note] = field(default_factory=list)
     pieces: list[SentPiece] = field(default_factory=list)
     is_last: bool = False
 
 
-@lru_cache(maxsize=2)
-def _unpickled(content: bytes) -> Work:
-    work: Work = pickle.loads(content)
-    return work
-
-
-def vote(order: Order, share: Share) -> bytes:
-    """What each of the share's records says about its orientation."""
-    job = Job(share, order.load(), order.threads, is_subjob=True)
+def vote(run: RunSettings, part: Part) -> bytes:
+    """What each of the part's records says about its orientation."""
+    job = Job(part, run.load(), run.threads, is_subjob=True)
     job.task = job.task.voting() or job.task
     return b"".join(votes for piece in job.pieces(as_columns=False) for _, votes in piece.streams)
 
 
-def compute(order: Order, share: Share, strands: StrandRuns | None) -> list[bytes]:
-    """The share's blocks, pickled: Dask can weigh bytes, and spill them to disk."""
-    job = Job(share, order.load(), order.threads, is_subjob=True)
+def compute(run: RunSettings, part: Part, strands: StrandRuns | None) -> list[bytes]:
+    """The part's blocks, pickled: Dask can weigh bytes, and spill them to disk."""
+    job = Job(part, run.load(), run.threads, is_subjob=True)
     if strands is not None:
         job.task = job.task.with_known_strands(strands)
-    if share.input_name is not None:
-        job.task = job.task.with_input_column([share.input_name])
+    if part.input_name is not None:
+        job.task = job.task.with_input_column([part.input_name])
     blocks, block, size = [], Block(), 0
-    for piece in job.pieces(as_text=order.as_text, as_columns=False, gzipped=order.gzipped):
-        block.pieces.append(SentPiece(piece.rows, piece.counts, piece.streams))
+    for piece in job.pieces(as_text=run.as_text, as_columns=False, gzipped=run.gzipped):
+        block.pieces.append(SentPiece(piece.counts, piece.streams))
         size += sum(len(content) for _, content in block.pieces[-1].streams)
         if size >= BLOCK_BYTES:
             blocks.append(pickle.dumps(block))

@@ -1,7 +1,5 @@
 """The file of `--summary`: JSON that is also MultiQC's custom content."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

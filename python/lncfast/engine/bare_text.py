@@ -11,7 +11,7 @@ import re
 # Anything shorter is a block, as GenBank's tens and codons are, or a name.
 _SHORTEST_SEQUENCE = 15
 SHORT_TEXT = 100
-"""A longer word is no name."""
+"""A word of more letters than this is never taken for a name."""
 _ROUND_WIDTHS = range(10, 121, 10)
 _USUAL_WIDTHS = (50, 60, 70, 80)
 _RARER_WIDTHS = (64, 72, 79, 120)
@@ -61,7 +61,7 @@ def fault_of(text: str) -> str | None:
             return f"is {words[0]!r}, which looks like a name; give the sequence"
         return None
     if not _RUN_OF_BASES.search(text) and _NO_BASE.search(text):
-        # Prose or a protein, which the core knows better.
+        # Prose or a protein, for which the core has a better message.
         return None
     if name := _name_beside_sequence(words[0], words[1], text.rsplit(maxsplit=1)[1]):
         return f"has {name!r}, which looks like a name; {_GIVE_TITLES}"

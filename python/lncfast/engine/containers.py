@@ -20,7 +20,7 @@ def unpack(container: Any) -> tuple[list[str] | None, Iterable[Any]]:
         return None, container
     if isinstance(container, Mapping):
         return _as_text(container), list(container.values())
-    # The type is asked, because a series or a table offers its own labels as attributes.
+    # Attributes are looked up on the type: a series or a table also has one for each of its labels.
     kind = type(container)
     if hasattr(kind, "read"):
         raise InputTypeError("got an open file; pass its path, or its content from .read()")

@@ -87,13 +87,13 @@ class Job:
         self.progress = progress
         self.chunk_bytes = chunk_bytes
         self.is_subjob = is_subjob
-        """Whether it serves a larger job, which names the inputs and gives the warnings."""
+        """True for a step of a larger job, which adds the column `input` and raises warnings."""
         self.counts = Counter[str]()
         self.notes: list[Note] = []
         self._last_note_is_provisional = False
 
     def add_note(self, note: Note, is_provisional: bool = False) -> None:
-        """Keeps a note, and raises a warning through `warnings`."""
+        """Keeps a note, and raises it if it is a warning. The next replaces a provisional one."""
         if self._last_note_is_provisional:
             self.notes.pop()
         self.notes.append(note)
@@ -165,7 +165,7 @@ class Job:
         while piece:
             for name, content in piece.streams:
                 if name in outputs:
-                    outputs[name].write_packed(content)
+                    outputs[name].write_raw(content)
                 elif readers and name in readers:
                     readers[name](content)
             if observe and piece.rows:

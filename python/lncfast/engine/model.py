@@ -77,8 +77,6 @@ class Model:
     @property
     def card(self) -> str:
         """What the model was trained on and how well it does, as Markdown."""
-        if self.path and self.path.parent == SHIPPED:
-            return self.path.with_suffix(".md").read_text(encoding="utf-8")
         return str(self.header.get("card", ""))
 
     @property

@@ -31,7 +31,7 @@ class Output:
         self._draft: Path | None = None
         if given.lower().endswith(_OTHER_COMPRESSION):
             raise OutputError(f"{given}: outputs are plain or gzip; end the name in .gz")
-        with explained(self.name):
+        with as_output_error(self.name):
             self._descriptor = self._open(given)
 
     def _open(self, given: str) -> int:
@@ -58,32 +58,32 @@ class Output:
             import gzip
 
             content = gzip.compress(content, compresslevel=6, mtime=0)
-        self.write_packed(content)
+        self.write_raw(content)
 
-    def write_packed(self, content: bytes) -> None:
-        """Appends bytes that are already compressed, if the name asks for that."""
+    def write_raw(self, content: bytes) -> None:
+        """Appends bytes as they are: for a name in `.gz`, the caller has compressed them."""
         rest = memoryview(content)
-        with explained(self.name):
+        with as_output_error(self.name):
             while rest:
                 rest = rest[os.write(self._descriptor, rest) :]
 
     @contextmanager
     def as_file(self) -> Iterator[BinaryIO]:
         """For libraries that write to a file object. Nothing is compressed."""
-        with explained(self.name), os.fdopen(self._descriptor, "wb", closefd=False) as file:
+        with as_output_error(self.name), os.fdopen(self._descriptor, "wb", closefd=False) as file:
             yield file
 
     def close(self) -> None:
         """Ends the writing. Some file systems report a full disk only now."""
         descriptor, self._descriptor = self._descriptor, -1
         if descriptor >= 0:
-            with explained(self.name):
+            with as_output_error(self.name):
                 os.close(descriptor)
 
     def publish(self) -> None:
         """Gives the closed file its name."""
         if self._draft:
-            with explained(self.name):
+            with as_output_error(self.name):
                 self._draft.replace(self._target)
 
     def discard(self) -> None:
@@ -95,8 +95,8 @@ class Output:
 
 
 @contextmanager
-def explained(name: str) -> Iterator[None]:
-    """Turns a failure to write `name` into an `OutputError`, unless its reader has merely left."""
+def as_output_error(name: str) -> Iterator[None]:
+    """Turns a failure to write `name` into an `OutputError`, except for a pipe that was closed."""
     try:
         yield
     except (BrokenPipeError, OutputError):

@@ -34,8 +34,7 @@ Source: TypeAlias = (
 )
 
 STANDARD_STREAM = "-"
-# A lazy iterable is fetched so many items at a time.
-_SLICE = 20_000
+_LAZY_ITEMS_AT_A_TIME = 20_000
 _LONGEST_NAME = 255
 _FEWEST_IUPAC_LETTERS = 20
 _TITLE = re.compile(r"[\s\ufeff]*[>@]")
@@ -48,7 +47,7 @@ _ONE_KIND = "a list holds either paths or sequences, so pass each kind by itself
 class Sources:
     """A source sorted into files and sequences in memory. Missing files are refused at once.
 
-    A key must be fit to be an id, unless the work `shows_ids` nowhere.
+    A dict's keys become ids, so they must be single words, unless `shows_ids` is false.
     """
 
     __slots__ = ("_content", "_items", "_may_hold_paths", "_shows_ids", "_titles", "paths")
@@ -110,7 +109,7 @@ class Sources:
         self.paths = paths
 
     def inputs(self) -> Iterator[list[_core.Input]]:
-        """The inputs of one run after another: only a lazy iterable needs more than one."""
+        """The core's inputs: one list of them, or for a lazy iterable a list for each slice."""
         if self.paths:
             yield [_core.Input.file(path) for path in self.paths]
         elif self._content is not None:
@@ -118,8 +117,8 @@ class Sources:
         elif isinstance(self._items, list):
             yield [self._in_memory(self._items, 0)]
         else:
-            for start in count(0, _SLICE):
-                items = list(islice(self._items, _SLICE))
+            for start in count(0, _LAZY_ITEMS_AT_A_TIME):
+                items = list(islice(self._items, _LAZY_ITEMS_AT_A_TIME))
                 if not items:
                     return
                 yield [self._in_memory(items, start)]

@@ -1,7 +1,5 @@
 """Plots of a whole run."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

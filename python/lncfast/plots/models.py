@@ -1,20 +1,16 @@
 """Plots of how well a model does, and of what it relies on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
+from lncfast.analysis.evaluate import Evaluation, FeatureSample
 from lncfast.plots import canvas
 from lncfast.plots.canvas import CALL_COLOURS, FAINT, INK, MUTED, SMALL
-
-if TYPE_CHECKING:
-    from lncfast.analysis.evaluate import Evaluation, FeatureSample
 
 _MOST_POINTS = 1000
 _MOST_NUMBERED_CLASSES = 24

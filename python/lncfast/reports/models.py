@@ -1,7 +1,5 @@
 """The reports of `train` and `evaluate`."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 
@@ -58,11 +56,11 @@ def training_report(training: Training) -> bytes:
 
 def class_training_report(training: ClassTraining) -> bytes:
     """The page for a model of classes."""
-    model, rnas = training.model, training.rnas
+    model, rnas, likeliest, is_named = training
     classes = [*model.header["classes"], OTHER]
     truth = np.array([classes.index(rna.label) for rna in rnas])
     counts = np.zeros((len(classes), len(classes)), int)
-    np.add.at(counts, (truth, np.where(training.is_named, training.likeliest, -1)), 1)
+    np.add.at(counts, (truth, np.where(is_named, likeliest, -1)), 1)
     right = counts.diagonal() / counts.sum(axis=1)
     given = Counter(rna.label for rna in rnas if not rna.is_decoy)
     page = Page(f"Training of {model.name}")

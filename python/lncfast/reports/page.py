@@ -1,7 +1,5 @@
 """A report's page: no script, and nothing outside the one file."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
 from html import escape

@@ -1,7 +1,5 @@
 """The reports of `predict` and `classify`, gathered while they run."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """scikit-learn estimators whose samples are sequences."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Set
 from typing import Any, Self

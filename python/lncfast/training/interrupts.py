@@ -1,7 +1,5 @@
 """Keeps Ctrl-C and SIGTERM working during a long fit."""
 
-from __future__ import annotations
-
 import pickle
 import sys
 from collections.abc import Callable, Iterable

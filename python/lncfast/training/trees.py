@@ -1,7 +1,5 @@
 """Lays scikit-learn's trees out as the arrays that the Rust evaluator reads."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

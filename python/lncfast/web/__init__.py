@@ -7,6 +7,6 @@ require_extra("web", "the web page")
 
 from lncfast.web.app import create_app
 from lncfast.web.server import serve
-from lncfast.web.uploads import Limits
+from lncfast.web.unpacking import Limits
 
 __all__ = ["Limits", "create_app", "serve"]

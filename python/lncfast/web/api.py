@@ -9,11 +9,12 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import FileResponse
 
 import lncfast
-from lncfast import plots
+from lncfast import _core, plots
 from lncfast.analysis.predict import Strand
+from lncfast.engine.notes import notes_and_warnings
 from lncfast.plots.canvas import USUAL_WIDTH
-from lncfast.web.jobs import FILES, Job, Jobs
 from lncfast.web.receiving import Receiver
+from lncfast.web.uploads import FILES, Upload, Uploads
 
 LONGEST_FOLDED = 20_000
 # Above any known transcript. The spectrum takes up to 200 bytes a base.
@@ -24,53 +25,52 @@ Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait for the
 Width = Annotated[int, Query(ge=260, le=2000, description="In pixels")]
 
 
-async def _job(request: Request, job_id: str) -> Job:
-    jobs: Jobs = request.app.state.jobs
-    if job := jobs.find(job_id):
-        return job
+async def _upload(request: Request, job_id: str) -> Upload:
+    uploads: Uploads = request.app.state.uploads
+    if upload := uploads.find(job_id):
+        return upload
     raise HTTPException(404, "these results have expired or were deleted; run the input again")
 
 
-AnyJob = Annotated[Job, Depends(_job)]
+AnyUpload = Annotated[Upload, Depends(_upload)]
 
 
-async def _done_job(job: AnyJob) -> Job:
-    if job.state != "done":
-        raise HTTPException(409, job.error or "the job is still running; ask again when it is done")
-    return job
+async def _done_upload(upload: AnyUpload) -> Upload:
+    if upload.state != "done":
+        message = upload.error or "the job is still running; ask again when it is done"
+        raise HTTPException(409, message)
+    return upload
 
 
-DoneJob = Annotated[Job, Depends(_done_job)]
+DoneUpload = Annotated[Upload, Depends(_done_upload)]
 
 
-def _explanation(job: DoneJob, row: int) -> lncfast.Explanation:
-    if not 0 <= row < len(job.sequences):
-        raise HTTPException(404, f"no such row; they go from 0 to {len(job.sequences) - 1}")
-    if int(job.rows.cells(row)[job.rows.columns.index("length")]) > LONGEST_EXPLAINED:
+def _explanation(upload: DoneUpload, row: int) -> lncfast.Explanation:
+    if not 0 <= row < len(upload.sequences):
+        raise HTTPException(404, f"no such row; they go from 0 to {len(upload.sequences) - 1}")
+    if int(upload.rows.by_column(row)["length"]) > LONGEST_EXPLAINED:
         most = f"{LONGEST_EXPLAINED:,} nt"
         raise HTTPException(400, f"the page explains records of up to {most}; use lncfast.explain")
-    return job.explanation(row)
+    return upload.explanation(row)
 
 
 Explained = Annotated[lncfast.Explanation, Depends(_explanation)]
 
 
-async def _status(job: Job, wait: float) -> Json:
-    if wait and job.work:
-        await asyncio.wait([asyncio.wrap_future(job.work)], timeout=wait)
-    summary = job.summary if job.state == "done" else None
-    notes = summary.notes if summary else []
+async def _status(upload: Upload, wait: float) -> Json:
+    if wait and upload.work:
+        await asyncio.wait([asyncio.wrap_future(upload.work)], timeout=wait)
+    summary = upload.summary if upload.state == "done" else None
     return {
-        "id": job.id,
-        "name": job.name,
-        "model": job.model.name,
-        "strand": job.strand,
-        "state": job.state,
-        "progress": job.progress,
-        "error": job.error,
+        "id": upload.id,
+        "name": upload.name,
+        "model": upload.model.name,
+        "strand": upload.strand,
+        "state": upload.state,
+        "progress": upload.progress,
+        "error": upload.error,
         "counts": summary.counts if summary else {},
-        "notes": [note.message for note in notes if not note.is_warning],
-        "warnings": [note.message for note in notes if note.is_warning],
+        **notes_and_warnings(summary.notes if summary else [], lambda note: note.message),
     }
 
 
@@ -82,7 +82,7 @@ def _svg(content: bytes) -> Response:
 async def info(request: Request) -> Json:
     """The version, the models (the default first) and the limits."""
     state = request.app.state
-    limits = vars(state.jobs.limits)
+    limits = vars(state.uploads.limits)
     return {"version": lncfast.__version__, "models": list(state.models), "limits": limits}
 
 
@@ -95,7 +95,7 @@ async def submit(
     wait: Wait = 0,
 ) -> Json:
     """Starts on the body: a sequence file or, as `text/plain`, also a sequence without a title."""
-    jobs: Jobs = request.app.state.jobs
+    uploads: Uploads = request.app.state.uploads
     receiver: Receiver = request.app.state.receiver
     models: dict[str, lncfast.Model] = request.app.state.models
     if (model := model or next(iter(models))) not in models:
@@ -104,34 +104,34 @@ async def submit(
     if kind.startswith("multipart/"):
         raise HTTPException(415, "send the file itself as the body, as curl --data-binary does")
     receiver.refuse_if_large(int(request.headers.get("content-length", 0)))
-    if jobs.is_busy() and not receiver.drop_one_stalled():
+    if uploads.is_busy() and not receiver.drop_one_stalled():
         raise HTTPException(429, "the server is busy with other uploads; try again in a minute")
-    job = jobs.add(name, models[model], strand)
+    upload = uploads.add(name, models[model], strand)
     try:
-        await receiver.receive(request.stream(), job.upload)
+        await receiver.receive(request.stream(), upload.body)
     except BaseException:
-        jobs.delete(job)
+        uploads.delete(upload)
         raise
-    jobs.start(job, is_typed=kind.startswith("text/plain"))
-    return await _status(job, wait)
+    uploads.start(upload, is_typed=kind.startswith("text/plain"))
+    return await _status(upload, wait)
 
 
 @router.get("/jobs/{job_id}")
-async def status(job: AnyJob, wait: Wait = 0) -> Json:
+async def status(upload: AnyUpload, wait: Wait = 0) -> Json:
     """The job's state and progress, then its counts or its error."""
-    return await _status(job, wait)
+    return await _status(upload, wait)
 
 
 @router.delete("/jobs/{job_id}", status_code=204)
-async def delete(request: Request, job: AnyJob) -> None:
+async def delete(request: Request, upload: AnyUpload) -> None:
     """Stops the job, and deletes its sequences and results."""
-    request.app.state.jobs.delete(job)
+    request.app.state.uploads.delete(upload)
 
 
 @router.get("/jobs/{job_id}/rows")
 def rows(
-    job: DoneJob,
-    label: Literal["coding", "noncoding", "unscored"] | None = None,
+    upload: DoneUpload,
+    label: Literal[*_core.LABELS] | None = None,  # type: ignore[valid-type]
     confidence: Literal["high", "low"] | None = None,
     search: Annotated[str, Query(description="Part of an id, in either case")] = "",
     sort: Annotated[str | None, Query(description="A column")] = None,
@@ -140,36 +140,36 @@ def rows(
     limit: Annotated[int, Query(ge=1, le=10_000)] = 100,
 ) -> Json:
     """A page of the table, each cell as the command line prints it."""
-    table = job.rows
+    table = upload.rows
     found = table.select({"label": label, "confidence": confidence}, search, sort, descending)
     page = [{"row": row, "cells": table.cells(row)} for row in found[offset:][:limit].tolist()]
     return {"columns": table.columns, "total": len(found), "rows": page}
 
 
 @router.get("/jobs/{job_id}/files/{name}")
-def download(job: DoneJob, name: str) -> FileResponse:
+def download(upload: DoneUpload, name: str) -> FileResponse:
     """`calls.tsv`, `calls.xlsx`, `lncrna.fa`, `proteins.fa` or `report.html`."""
     if name not in FILES:
         raise HTTPException(404, f"no such file; choose from {', '.join(FILES)}")
-    stem = PurePosixPath(job.name).name.partition(".")[0] or "input"
-    return FileResponse(job.file(name), filename=f"{stem}.{name}")
+    stem = PurePosixPath(upload.name).name.partition(".")[0] or "input"
+    return FileResponse(upload.file(name), filename=f"{stem}.{name}")
 
 
 @router.get("/jobs/{job_id}/plots/{measure}.svg")
 def run_plot(
-    job: DoneJob,
+    upload: DoneUpload,
     measure: Literal["coding_probability", "length", "orf_length"],
     width: Width = USUAL_WIDTH,
 ) -> Response:
     """A measure's distribution by call."""
-    return _svg(plots.to_svg(plots.distribution, job.distributions(), measure, width=width))
+    return _svg(plots.to_svg(plots.distribution, upload.distributions(), measure, width=width))
 
 
 @router.get("/jobs/{job_id}/rows/{row}")
-def explain(job: DoneJob, row: int, explanation: Explained) -> Json:
+def explain(upload: DoneUpload, row: int, explanation: Explained) -> Json:
     """Why a record got its call. Rows count from 0, in input order."""
-    cells = dict(zip(job.rows.columns, job.rows.cells(row), strict=True))
-    found: Json = {"title": job.sequences.record(row)[0], "cells": cells}
+    cells = upload.rows.by_column(row)
+    found: Json = {"title": upload.sequences.record(row)[0], "cells": cells}
     if cells["label"] == "unscored":
         return found
     chosen, weights = explanation.chosen_orf, explanation.weights

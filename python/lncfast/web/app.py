@@ -1,7 +1,5 @@
 """Puts the API, the page and the guard together."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
@@ -22,9 +20,9 @@ from lncfast.engine.model import ModelLike
 from lncfast.reports.page import STYLE
 from lncfast.web.api import router
 from lncfast.web.guard import Guard
-from lncfast.web.jobs import Jobs
 from lncfast.web.receiving import Receiver
-from lncfast.web.uploads import Limits
+from lncfast.web.unpacking import Limits
+from lncfast.web.uploads import Uploads
 
 _SECONDS_BETWEEN_SWEEPS = 1
 
@@ -40,14 +38,14 @@ def create_app(
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with TemporaryDirectory(prefix="lncfast-", ignore_cleanup_errors=True) as folder:
-            app.state.jobs = jobs = Jobs(Path(folder), limits or Limits())
-            app.state.receiver = Receiver(jobs.limits)
-            sweeping = asyncio.create_task(_sweep(jobs))
+            app.state.uploads = uploads = Uploads(Path(folder), limits or Limits())
+            app.state.receiver = Receiver(uploads.limits)
+            sweeping = asyncio.create_task(_sweep(uploads))
             try:
                 yield
             finally:
                 sweeping.cancel()
-                jobs.close()
+                uploads.close()
 
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(
@@ -86,10 +84,10 @@ def _offered(own: Iterable[ModelLike]) -> dict[str, lncfast.Model]:
     return offered
 
 
-async def _sweep(jobs: Jobs) -> None:
+async def _sweep(uploads: Uploads) -> None:
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
-        jobs.sweep()
+        uploads.sweep()
 
 
 async def _as_one_line(_: Request, error: Exception) -> JSONResponse:

@@ -1,7 +1,5 @@
 """Keeps other sites' pages away from the server."""
 
-from __future__ import annotations
-
 import ipaddress
 from collections.abc import Iterable
 from urllib.parse import urlsplit
@@ -11,7 +9,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _SAFE_HEADERS = {
-    # Plots carry their styles inline; scripts never do.
+    # Inline styles are allowed because the SVG plots need them. Inline scripts are not.
     "Content-Security-Policy": (
         "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
         "form-action 'none'; frame-ancestors 'none'"

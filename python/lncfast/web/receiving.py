@@ -1,7 +1,5 @@
 """Uploads on their way in, each of which must keep moving to keep its place."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -9,7 +7,7 @@ from pathlib import Path
 from fastapi import HTTPException
 from fastapi.concurrency import run_in_threadpool
 
-from lncfast.web.uploads import USE_THE_COMMAND, Limits
+from lncfast.web.unpacking import USE_THE_COMMAND, Limits
 
 # Less than this is no progress, or a trickle of single bytes would hold a place for ever.
 _STEP_BYTES = 30_000

@@ -1,8 +1,6 @@
 """The command line's table, held as its own text so that no value is printed a second way."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +44,9 @@ class Rows:
     def cells(self, row: int) -> list[str]:
         return self._lines[row].split("\t")
 
+    def by_column(self, row: int) -> dict[str, str]:
+        return dict(zip(self.columns, self.cells(row), strict=True))
+
     def select(
         self, equal: Mapping[str, str | None], search: str, sort: str | None, descending: bool
     ) -> NDArray[np.intp]:
@@ -71,9 +72,6 @@ class Rows:
             self._orders[name, descending] = order
         return self._orders[name, descending]
 
-    def __iter__(self) -> Iterator[list[str]]:
-        return map(self.cells, range(len(self)))
-
 
 def write_spreadsheet(rows: Rows, path: Path) -> None:
     """Text is stored as text, so no id becomes a formula, a link, a date or a number."""
@@ -87,8 +85,8 @@ def write_spreadsheet(rows: Rows, path: Path) -> None:
         sheet.write_row(0, 0, rows.columns, book.add_format({"bold": True}))
         are_numbers = [name in NUMERIC for name in rows.columns]
         plain = book.add_format()
-        for row, cells in enumerate(rows, 1):
-            for column, cell in enumerate(cells):
+        for row in range(1, len(rows) + 1):
+            for column, cell in enumerate(rows.cells(row - 1)):
                 if are_numbers[column]:
                     if cell != MISSING:
                         sheet.write_number(row, column, float(cell))

@@ -1,7 +1,5 @@
 """Runs the application."""
 
-from __future__ import annotations
-
 import ipaddress
 import os
 import signal
@@ -15,7 +13,7 @@ from lncfast.engine.model import ModelLike
 from lncfast.engine.notes import LncfastWarning
 from lncfast.errors import LncfastError, UsageError
 from lncfast.web.app import create_app
-from lncfast.web.uploads import Limits
+from lncfast.web.unpacking import Limits
 
 _SECONDS_TO_FINISH = 2
 
@@ -48,7 +46,7 @@ def serve(
         if announce:
             shown = machine[0] if ipaddress.ip_address(address).is_unspecified else host
             announce(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/", is_open)
-        # A job's warnings are for its own page, not for the server's log.
+        # An upload's warnings are for its own page, not for the server's log.
         with warnings.catch_warnings(action="ignore", category=LncfastWarning):
             server.run([listener])
 
@@ -67,6 +65,6 @@ def _listen(host: str, port: int) -> socket.socket:
         raise LncfastError(
             f"cannot listen on {host}, port {port}: {cause}; choose another --host or --port"
         ) from error
-    # Or the last bytes of each answer wait 40 ms for an acknowledgement.
+    # Without this, the last bytes of each answer wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -25,18 +25,10 @@ class ClassTraining(NamedTuple):
     model: Model
     rnas: Sequence[LabelledRna]
     """Those that were given, and then the decoys."""
-    held_out: NDArray[np.float32]
-    """For each RNA, its probability of each of the model's classes, and last of `other`."""
-
-    @property
-    def likeliest(self) -> NDArray[np.intp]:
-        """For each RNA, the number of its likeliest class besides `other`."""
-        return np.asarray(self.held_out[:, :-1].argmax(axis=1))
-
-    @property
-    def is_named(self) -> NDArray[np.bool_]:
-        """Whether that class is likely enough to be given."""
-        return np.asarray(self.held_out[:, :-1].max(axis=1) >= self.model.header["threshold"])
+    likeliest: NDArray[np.intp]
+    """For each RNA when held out, the number of its likeliest class besides `other`."""
+    is_named: NDArray[np.bool_]
+    """Whether that class was likely enough to be given."""
 
 
 def train_on_rnas(
@@ -49,7 +41,8 @@ def train_on_rnas(
     features = class_features(rnas, settings.threads)
     settings.step("fitting and cross-validating")
     model, held_out = fit_class_model(rnas, features, further, settings.seed)
-    training = ClassTraining(model, rnas, held_out)
+    classes, threshold = held_out[:, :-1], model.header["threshold"]
+    training = ClassTraining(model, rnas, classes.argmax(axis=1), classes.max(axis=1) >= threshold)
     return training._replace(model=model.changed(name=name, card=_write_card(name, training)))
 
 
@@ -82,10 +75,10 @@ def _check(rnas: Sequence[LabelledRna]) -> None:
 
 def _write_card(name: str, training: ClassTraining) -> str:
     """Markdown. It holds no date, so the same training gives the same bytes."""
-    model, rnas, is_named = training.model, training.rnas, training.is_named
+    model, rnas, likeliest, is_named = training
     names = np.array(model.header["classes"])
     labels = np.array([rna.label for rna in rnas])
-    is_right = names[training.likeliest] == labels
+    is_right = names[likeliest] == labels
     rows = [
         f"| {label} | {own.sum():,} | {is_right[own].mean():.3f} | "
         f"{(is_right & is_named)[own].mean():.3f} |"

@@ -1,7 +1,5 @@
 """A trained model's card."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from textwrap import indent
 

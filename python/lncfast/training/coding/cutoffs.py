@@ -1,7 +1,5 @@
 """Chooses a model's cutoff and confidence band from held-out probabilities."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +30,7 @@ def choose_cutoffs(
     `margin` raises the cutoff and the top of the band, in log-odds.
     """
     odds = logit(np.clip(probabilities.astype(np.float64), expit(_STEPS[0]), expit(_STEPS[-1])))
-    # Blurring keeps a few transcripts of a small set from deciding.
+    # The error curves are smoothed, more so for small sets, or a few transcripts would decide.
     blur = 1.2 * min(is_coding.sum(), (~is_coding).sum()) ** -0.2
     is_below = expit((_STEPS[:, None] - _STEPS) / blur)
     places = np.abs(_STEPS[0] - odds) / (_STEPS[1] - _STEPS[0])

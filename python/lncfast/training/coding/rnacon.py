@@ -1,7 +1,5 @@
 """Trains RNAcon's first stage (Panwar et al. 2014): SVMs on k-mer shares."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,12 +24,13 @@ NONCODING_WEIGHT = 2.0
 MOST_PER_CLASS = 10_000
 MOST_PER_CLASS_IF_WIDE = 3_000
 _CACHE_MEGABYTES = 500
-# In multiplications: what a pair of rows costs beside its features, and a fit of a few seconds.
+# An SVM costs rows**2 * (features + _KERNEL_COST) multiplications; _MOST_WORK_HERE of them take a
+# few seconds.
 _KERNEL_COST = 100
 _MOST_WORK_HERE = 4e9
 
 
-class Machine(NamedTuple):
+class FittedSvm(NamedTuple):
     """An SVM's arrays, and the score of each row from an SVM that saw none of its fold."""
 
     arrays: Arrays
@@ -75,7 +74,7 @@ def svm_scores(name: str, arrays: Arrays, rows: NDArray[np.float32]) -> NDArray[
 
 def fit_machine(
     name: str, rows: NDArray[np.float32], data: Dataset, settings: Settings, most: int | None = None
-) -> Machine:
+) -> FittedSvm:
     """Fits and cross-validates one SVM, on at most `most` rows of each class."""
     most = most or (MOST_PER_CLASS if rows.shape[1] <= 64 else MOST_PER_CLASS_IF_WIDE)
     folds, sample = data.folds(settings.folds, settings.seed), data.sample(most, settings.seed)
@@ -86,7 +85,7 @@ def fit_machine(
         arrays = fit_svm(name, rows[seen], data.is_coding[seen])
         held_out[folds == fold] = svm_scores(name, arrays, rows[folds == fold])
     settings.step(f"fitting the SVM {name}")
-    return Machine(fit_svm(name, rows[sample], data.is_coding[sample]), held_out)
+    return FittedSvm(fit_svm(name, rows[sample], data.is_coding[sample]), held_out)
 
 
 def fit_rnacon(

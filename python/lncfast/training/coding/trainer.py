@@ -1,7 +1,5 @@
 """Trains a model that tells coding from non-coding."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -69,9 +67,9 @@ def train_on_sets(
         others = read_set(noncoding, "non-coding", settings.threads)
         if not METHODS[method].keeps_short_rnas:
             others = without_short(others, notes)
-    data, more_notes, is_made_up = prepare(mrnas, others, settings)
+    data = prepare(mrnas, others, settings, notes)
     fit = fit_method(data, settings, method, variant)
-    return finish(fit, data, settings, name, notes + more_notes, is_made_up)
+    return finish(fit, data, settings, name, notes, made_up_noncoding=others is None)
 
 
 def fit_method(data: Dataset, settings: Settings, method: str, variant: str | None = None) -> Fit:

@@ -1,7 +1,5 @@
 """Takes the training sets from an annotation."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 import numpy as np
@@ -60,7 +58,7 @@ def read_annotation(
         Transcripts(f"the {kind} set ({path})", table["sequence"], genes).only(rows)
         for kind, rows in (("coding", is_coding), ("non-coding", is_lncrna))
     )
-    # Twice the least, since grouping by sequence will join some of the genes.
+    # Twice as many as training needs, since grouping by sequence will join some of the genes.
     if (count := len(set(lncrnas.genes))) < 2 * FEWEST_GROUPS:
         notes.append(f"{path}: {count} lncRNA genes are too few to learn from")
         return mrnas, None

@@ -1,7 +1,5 @@
 """Finds the transcripts that must stay on one side of a split: isoforms and near-duplicates."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 
@@ -42,9 +40,10 @@ def find_groups(
 
 
 def _alike(sequences: NDArray[np.object_], threads: int | None) -> NDArray[np.intp]:
-    """Pairs of a transcript and a longer one that is the first to hold many of its words.
+    """Pairs of related transcripts, found by the k-mers ("words") that the core samples of each.
 
-    Comparing with the first holder alone keeps the work linear, however common a repeat is.
+    A transcript is compared only with the longest one that holds each of its words. That keeps the
+    work linear, however common a repeat is.
     """
     order = np.argsort([-len(sequence) for sequence in sequences], kind="stable")
     words = measure(sequences[order], _core.sketch_task(), threads)["word"]

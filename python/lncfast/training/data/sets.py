@@ -43,14 +43,6 @@ class Transcripts(NamedTuple):
         return Transcripts(self.origin, self.sequences[rows], self.genes[rows])
 
 
-class PreparedSets(NamedTuple):
-    """Transcripts that are ready to fit, and what was done to them."""
-
-    data: Dataset
-    notes: list[str]
-    made_up_noncoding: bool
-
-
 def file_name(path: StrPath) -> str:
     """What a card may say of a file: models get shared, so no folders, and only valid text."""
     return Path(path).name.encode(errors="replace").decode()
@@ -75,17 +67,17 @@ def without_short(noncoding: Transcripts, notes: list[str]) -> Transcripts:
     return noncoding.only(is_long)
 
 
-def prepare(coding: Transcripts, noncoding: Transcripts | None, settings: Settings) -> PreparedSets:
-    """Cleans, checks and groups the sets, and makes up what they lack."""
-    notes: list[str] = []
+def prepare(
+    coding: Transcripts, noncoding: Transcripts | None, settings: Settings, notes: list[str]
+) -> Dataset:
+    """Cleans, checks and groups the sets, and makes up what they lack. Changes go to `notes`."""
     settings.step("checking the sets")
     coding, share = _cleaned(coding, "auto", settings, notes)
-    if noncoding is None:
-        _check_kinds(coding, share, None, 0)
-    else:
+    other_share = 0.0
+    if noncoding is not None:
         noncoding, other_share = _cleaned(noncoding, "forward", settings, notes)
         coding, noncoding = _without_overlap(coding, noncoding, notes)
-        _check_kinds(coding, share, noncoding, other_share)
+    _check_kinds(coding, share, noncoding, other_share)
 
     settings.step("grouping isoforms and near-duplicates")
     given = [coding] if noncoding is None else [coding, noncoding]
@@ -107,8 +99,7 @@ def prepare(coding: Transcripts, noncoding: Transcripts | None, settings: Settin
         mrnas = add_utrs(mrnas, is_bare, others, random, settings.genetic_code)
         notes.append(f"{is_bare.sum():,} coding records are bare CDSs, so UTRs were made for them")
     sequences = np.concatenate([mrnas, others])
-    data = Dataset(sequences, labels_of(mrnas, others), groups, np.zeros(len(groups), np.intp))
-    return PreparedSets(data, notes, noncoding is None)
+    return Dataset(sequences, labels_of(mrnas, others), groups, np.zeros(len(groups), np.intp))
 
 
 def require_groups(origin: str, groups: NDArray[Any]) -> None:

@@ -1,12 +1,10 @@
 """Makes up what a user's sets lack: non-coding transcripts, and UTRs round bare CDSs."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
 from lncfast import _core
-from lncfast.analysis.predict import Prediction
+from lncfast.analysis.predict import MIN_LENGTH, Prediction
 from lncfast.training.data.dataset import measure
 from lncfast.training.settings import Settings
 
@@ -15,7 +13,6 @@ _COMPLEMENT = str.maketrans("ACGTRYKMBVDH", "TGCAYRMKVBHD")
 _LEADER = (120, 0.9)
 _TRAILER = (350, 1.1)
 _LNCRNA = (700, 0.8)
-_SHORTEST_LNCRNA = 200
 # Annotations lack some UTRs, so a model must know such transcripts too.
 _SHARE_WITHOUT_UTR = 0.12
 _SHARE_WITHOUT_UPSTREAM_START = 0.6
@@ -23,8 +20,9 @@ _MANY_MRNAS = 10_000
 _SHARE_FROM_UTRS = 0.65
 _SHARE_OF_REST_ANTISENSE = 0.35
 _WORD = 4
-# Non-coding sequence has more A and T than coding: each raises a word's log-chance by up to this.
-_MOST_TILT = 0.5
+# Non-coding sequence has more A and T than coding, so words with them are drawn more often: each
+# A or T adds up to this to the logarithm of a word's chance.
+_MOST_AT_BIAS = 0.5
 LOOK_ALIKE_MARGIN = 0.8
 """In log-odds, what to raise the cutoff by: real lncRNAs look more coding than made-up ones."""
 
@@ -89,13 +87,13 @@ def make_noncoding(
     for mrna, start, end in zip(
         mrnas[parents], orfs["orf_start"][parents], orfs["orf_end"][parents], strict=True
     ):
-        length = max(_length(_LNCRNA, random), _SHORTEST_LNCRNA)
+        length = max(_length(_LNCRNA, random), MIN_LENGTH)
         # A tail is no part of the genome, and a model that counts it would learn it.
         utrs = (mrna[: start - 1] + mrna[end:]).rstrip("A") if start else ""
         antisense = reverse_complement(mrna.rstrip("A"))
-        if len(utrs) >= _SHORTEST_LNCRNA and random.random() < _SHARE_FROM_UTRS:
+        if len(utrs) >= MIN_LENGTH and random.random() < _SHARE_FROM_UTRS:
             made.append(_window(utrs, length, random))
-        elif len(antisense) >= _SHORTEST_LNCRNA and random.random() < _SHARE_OF_REST_ANTISENSE:
+        elif len(antisense) >= MIN_LENGTH and random.random() < _SHARE_OF_REST_ANTISENSE:
             made.append(_window(antisense, length, random))
         else:
             made.append(_shuffled(mrna, length, random))
@@ -117,5 +115,5 @@ def _shuffled(sequence: str, length: int, random: np.random.Generator) -> str:
     letters = np.frombuffer(sequence.encode(), np.uint8)
     words = letters.take(np.arange(len(letters))[:, None] + np.arange(_WORD), mode="wrap")
     weak_bases = ((words == ord("A")) | (words == ord("T"))).sum(axis=1)
-    chances = np.exp(random.uniform(0, _MOST_TILT) * weak_bases)
+    chances = np.exp(random.uniform(0, _MOST_AT_BIAS) * weak_bases)
     return random.choice(words, length // _WORD + 1, p=chances / chances.sum()).tobytes().decode()

@@ -1,7 +1,5 @@
 """Trains LncRNApred (Pian et al. 2016)."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

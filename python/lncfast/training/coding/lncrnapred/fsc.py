@@ -1,7 +1,5 @@
 """LncRNApred's choice of features."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -42,7 +40,7 @@ def permutation_importance(
     truth, rises = np.searchsorted(forest.classes_, labels), []
     for tree, bag in zip(forest.estimators_, forest.estimators_samples_, strict=True):
         unseen = np.setdiff1d(np.arange(len(rows)), bag)
-        # The last copy stays as it is.
+        # Copy i has column i shuffled. The last copy is unchanged, and gives the baseline.
         copies = np.tile(rows[unseen], (width + 1, 1, 1))
         copies[range(width), :, range(width)] = rows[random.permutation(unseen)].T
         calls = tree.predict(copies.reshape(-1, width)).reshape(width + 1, -1)

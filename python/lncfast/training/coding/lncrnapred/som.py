@@ -1,7 +1,5 @@
 """LncRNApred's choice of representative training transcripts."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""The inputs of a run, cut into shares that another machine can read."""
+"""The inputs of a run, cut into parts that another machine can read."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from lncfast import _core
 from lncfast.engine.sources import STANDARD_STREAM, Sources, StrPath
 from lncfast.errors import ClusterError, UsageError
 
-# Each process finds another file under these names.
-_PRIVATE = ("/dev/stdin", "/dev/fd/", "/proc/")
+# These names lead to a different file in each process.
+_PER_PROCESS = ("/dev/stdin", "/dev/fd/", "/proc/")
 
 
-class Share(Sources):
-    """One of `parts` near-equal parts of a plain FASTA file, or all of any other input."""
+class Part(Sources):
+    """One of `count` near-equal parts of a plain FASTA file, or all of any other input."""
 
     def __init__(self, whole: Sources) -> None:
         if not whole.paths:
@@ -27,19 +27,19 @@ class Share(Sources):
         self._whole = _with_paths(whole, self.paths)
         self._stamps = {path: _stamp(path) for path in self._names}
         self.bytes = Path(self.paths[0]).stat().st_size
-        self.part, self.parts = 0, 1
+        self.index, self.count = 0, 1
         self.input_name: str | None = None
         """Its rows' value in the column `input`, if the table has one."""
 
-    def split(self, part_bytes: int) -> Iterator[Share]:
-        parts = self.count_parts(part_bytes)
-        for part in range(parts):
-            share = copy(self)
-            share.part, share.parts = part, parts
-            share.bytes = self.bytes * (part + 1) // parts - self.bytes * part // parts
-            yield share
+    def split(self, part_bytes: int) -> Iterator[Part]:
+        count = self._count_parts(part_bytes)
+        for index in range(count):
+            part = copy(self)
+            part.index, part.count = index, count
+            part.bytes = self.bytes * (index + 1) // count - self.bytes * index // count
+            yield part
 
-    def count_parts(self, part_bytes: int) -> int:
+    def _count_parts(self, part_bytes: int) -> int:
         if type(self._whole) is not Sources or not os.access(self.paths[0], os.R_OK):
             return 1
         with Path(self.paths[0]).open("rb") as file:
@@ -52,10 +52,10 @@ class Share(Sources):
                     f"{path}: a worker finds no such file, or another; keep it unchanged, on a "
                     "file system that all workers share"
                 )
-        if self.parts == 1:
+        if self.count == 1:
             yield from self._whole.inputs()
         else:
-            yield [_core.Input.file(self.paths[0], self.part, self.parts)]
+            yield [_core.Input.file(self.paths[0], self.index, self.count)]
 
     def as_given(self, message: str) -> str:
         """A worker's message, with the files named as the caller named them."""
@@ -64,11 +64,11 @@ class Share(Sources):
         return message
 
 
-def shares_of(sources: Sources) -> list[Share]:
-    """A share for each file, or one for files that are read together, as an annotation's are."""
+def parts_of(sources: Sources) -> list[Part]:
+    """A part for each file, or one for files that are read together, as an annotation's are."""
     if type(sources) is not Sources or not sources.paths:
-        return [Share(sources)]
-    return [Share(_with_paths(sources, [path])) for path in sources.paths]
+        return [Part(sources)]
+    return [Part(_with_paths(sources, [path])) for path in sources.paths]
 
 
 def _with_paths(sources: Sources, paths: list[StrPath]) -> Sources:
@@ -79,7 +79,7 @@ def _with_paths(sources: Sources, paths: list[StrPath]) -> Sources:
 
 def _absolute(path: StrPath) -> str:
     name, absolute = os.fspath(path), Path(path).absolute()
-    if name == STANDARD_STREAM or str(absolute).startswith(_PRIVATE) or not absolute.is_file():
+    if name == STANDARD_STREAM or str(absolute).startswith(_PER_PROCESS) or not absolute.is_file():
         raise UsageError(
             f"{name}: workers cannot read standard input or a pipe; save it to a file first"
         )
