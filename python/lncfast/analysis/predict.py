@@ -109,15 +109,15 @@ class Prediction(Work):
         return [load_model(model) for model in (self.model, self.class_model) if model]
 
     def task(self) -> _core.Task:
-        coding, *classes = self.models
+        classes = None if self.class_model is None else load_model(self.class_model)
         return _core.predict_task(
-            coding.evaluator(_core.CodingModel),
+            load_model(self.model).evaluator(_core.CodingModel),
             strand=self.strand,
             threshold=self.cutoff,
             genetic_code=self.code,
             has_annotation=self.genome is not None,
             has_reference=self.reference is not None,
-            classifier=classes[0].evaluator(_core.ClassModel) if classes else None,
+            classifier=classes.evaluator(_core.ClassModel) if classes else None,
             min_length=self.min_length,
             min_exons=self.min_exons,
             format=self.format,
