@@ -52,30 +52,28 @@ def describe_feature(model: Model, name: str) -> str:
 
 def attribute(model: Model, view: _core.StrandView, row: Rows) -> Weights:
     """Shares out the gap between the scores of `row` and of the median training transcript."""
-    score, unit = view.what_if, view.score_unit
     typical = model.arrays("typical")["typical"]
-    weights, typical_score = shapley_values(score, row, typical)
+    weights, typical_score = shapley_values(view.what_if, row, typical)
     features = [
         Weight(name, describe_feature(model, name), *map(float, numbers))
         for name, *numbers in zip(model.header["features"], row, typical, weights, strict=True)
     ]
     features.sort(key=lambda feature: -abs(feature.weight))
-    return Weights(features, unit, typical_score + float(weights.sum()), typical_score)
+    return Weights(features, view.score_unit, typical_score + float(weights.sum()), typical_score)
 
 
 def shuffling_importance(model: Model, rows: Rows) -> tuple[dict[str, float], str]:
     """How far the score moves on average when each feature is shuffled, and the score's unit."""
     coding_model = model.evaluator(_core.CodingModel)
     view = _core.StrandView(coding_model, _PASSES_THE_ORF_RULE, False, 1)
-    score, unit = view.what_if, view.score_unit
     width = rows.shape[1]
     rows = np.random.default_rng(0).permutation(rows)[: max(_affordable(_SHUFFLED_ROWS, width), 8)]
     # Copy 0 of the rows is unchanged. In copy i + 1, each row has feature i of the row before it.
     is_taken = np.eye(width + 1, width, -1, dtype=bool)[:, None, :]
     variants = np.where(is_taken, np.roll(rows, 1, axis=0), rows)
-    scores = score(variants.reshape(-1, width)).reshape(width + 1, -1)
+    scores = view.what_if(variants.reshape(-1, width)).reshape(width + 1, -1)
     moves = np.abs(scores[1:] - scores[0]).mean(axis=1)
-    return dict(zip(model.header["features"], moves.tolist(), strict=True)), unit
+    return dict(zip(model.header["features"], moves.tolist(), strict=True)), view.score_unit
 
 
 def _affordable(samples: int, width: int) -> int:

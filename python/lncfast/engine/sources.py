@@ -62,7 +62,7 @@ class Sources:
             if _TITLE.match(source) and ("\n" in source or "\r" in source):
                 self._content = _encoded(source)
             elif _is_path(source):
-                self._take_paths([source])
+                self.paths = [source]
             else:
                 self._items = [source]
         elif isinstance(source, (bytes, bytearray, memoryview)):
@@ -76,6 +76,8 @@ class Sources:
             self._titles, self._items = unpack(source)
             if self._titles is None:
                 self._sort(self._items)
+        if self.paths:
+            require_files(self.paths)
 
     @staticmethod
     def of(source: Source | Sources, *, shows_ids: bool = True) -> Sources:
@@ -99,14 +101,10 @@ class Sources:
         if first and _starts_with_title(first[0]):
             self._content = _joined_lines(items)
         elif first and _is_path(first[0]):
-            self._take_paths(list(items))
+            self.paths = list(items)
         else:
             self._items = items if isinstance(items, list) else iter(items)
             self._may_hold_paths = True
-
-    def _take_paths(self, paths: list[Any]) -> None:
-        require_files(paths)
-        self.paths = paths
 
     def inputs(self) -> Iterator[list[_core.Input]]:
         """The core's inputs: one list of them, or for a lazy iterable a list for each slice."""

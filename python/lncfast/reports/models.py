@@ -90,12 +90,9 @@ def _add_accuracy(page: Page, evaluation: Evaluation) -> None:
     caption = "On the diagonal, a probability means what it says. Bars are 95% intervals."
     page.plot(caption, plots.calibration, evaluation)
     page.plot("Shaded by the share of each true class.", plots.confusion, evaluation.confusion)
-    page.plot("By true class.", plots.distribution, _by_truth(evaluation), "coding_probability")
-
-
-def _by_truth(evaluation: Evaluation) -> dict[str, object]:
     labels = np.where(evaluation.is_coding, "coding", "noncoding")
-    return {"label": labels, "coding_probability": evaluation.probabilities}
+    by_truth = {"label": labels, "coding_probability": evaluation.probabilities}
+    page.plot("By true class.", plots.distribution, by_truth, "coding_probability")
 
 
 def _add_features(
