@@ -39,7 +39,8 @@ pub fn level() -> Level {
 
 /// The larger of two numbers, without a branch.
 ///
-/// In a loop's critical path LLVM turns `max` into a jump, which scores mispredict all the time.
+/// Inside loops, `max` and `select_unpredictable` lead to more mispredicted jumps. With either,
+/// `predict` measured 1% to 2% more CPU time than with this assembly.
 #[inline(always)]
 pub fn larger(first: i64, second: i64) -> i64 {
     #[cfg(target_arch = "x86_64")]

@@ -177,3 +177,51 @@ fn step<S: Simd>(simd: S, trainer: &mut Trainer, rate_share: f32) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        const STEP: f32 = 5e-3;
+        let (level, mut random) = (crate::simd::level(), fastrand::Rng::with_seed(3));
+        let sample = [(); 9].map(|_| [(); NUMBERS].map(|_| random.f32() * 20.0 - 5.0));
+        let codons = [28, 40, 5, 7, 50, 0].map(|n| Vec::from_iter((0..n).map(|_| random.u8(..65))));
+        let (numbers, parts) = (&sample[0], codons.each_ref().map(Vec::as_slice));
+        for is_coding in [false, true] {
+            let (example, mut trainer) =
+                (Example { numbers, parts }, Trainer::new(level, &sample, 1));
+            dispatch!(level, simd => add_gradients(simd, &mut trainer, &[(example, is_coding)], 0.0));
+            for group in [
+                FILTERS,
+                EMBEDDINGS,
+                HIDDEN_WEIGHTS,
+                CENTRES,
+                BIASES,
+                OUTPUT_WEIGHTS,
+            ] {
+                let mut nonzero = 0;
+                for (row, lane) in group.flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
+                    let start = trainer.network.0[row].0[lane];
+                    let [below, above, here] = [-STEP, STEP, 0.0].map(|change| {
+                        trainer.network.0[row].0[lane] = start + change;
+                        f64::from(trainer.network.score(level, &example))
+                    });
+                    // A step across a rectifier's kink has no one slope to compare with.
+                    if (above + below - 2.0 * here).abs() < 1e-6 {
+                        let loss = |score: f64| score.exp().ln_1p() - score * f64::from(is_coding);
+                        let slope = ((loss(above) - loss(below)) / f64::from(2.0 * STEP)) as f32;
+                        let derived = trainer.gradient[row].0[lane];
+                        assert!(
+                            (slope - derived).abs() < 2e-4,
+                            "row {row}: {slope} {derived}"
+                        );
+                        nonzero += usize::from(slope.abs() > 2e-3);
+                    }
+                }
+                assert!(nonzero >= 8);
+            }
+        }
+    }
+}
