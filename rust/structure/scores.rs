@@ -101,30 +101,24 @@ pub fn can_pair(a: u8, b: u8) -> bool {
     matches!((a.min(b), a.max(b)), (0, 3) | (1, 2) | (2, 3))
 }
 
-/// A sequence's contexts. Each is the sum of a term for one base of the pair and one for the other.
+/// For each base, what it adds to a context as the pair's first base, and as its second.
 #[derive(Default)]
-pub struct Contexts {
-    with_next_base: Vec<u16>,
-    with_previous_base: Vec<u16>,
-}
+pub struct Contexts(Vec<(u16, u16)>);
 
 impl Contexts {
     /// Takes base codes. What lies beyond either end counts as an ambiguous base.
     pub fn new(bases: &[u8]) -> Self {
         let code = |at: usize| u16::from(*bases.get(at).unwrap_or(&AMBIGUOUS));
-        let with_next = |a| code(a) * 125 + code(a + 1) * 5;
-        let with_previous = |b| code(b) * 25 + code(b.wrapping_sub(1));
-        Self {
-            with_next_base: (0..bases.len()).map(with_next).collect(),
-            with_previous_base: (0..bases.len()).map(with_previous).collect(),
-        }
+        let first = |a| code(a) * 125 + code(a + 1) * 5;
+        let second = |b| code(b) * 25 + code(b.wrapping_sub(1));
+        Self((0..bases.len()).map(|at| (first(at), second(at))).collect())
     }
 
     /// The context of a pair whose loop runs 5' to 3' from base `a` round to base `b`: the codes
     /// at `a`, `b`, `a + 1` and `b - 1` as digits in base 5.
     #[inline(always)]
     pub fn of(&self, a: usize, b: usize) -> usize {
-        usize::from(self.with_next_base[a] + self.with_previous_base[b])
+        usize::from(self.0[a].0 + self.0[b].1)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Numbers that describe an RNA: its composition, the motifs that define classes, and its fold.
 //! They are the perceptron's first inputs, so their order is part of `features::FEATURES`.
 
-use super::pairing::{Pairing, StemLoop};
+use super::pairing::{Pairing, Stem};
 use super::words::kmers;
 use crate::sequence::bases::code;
 use crate::structure::{branches, graph};
@@ -16,17 +16,17 @@ const OF_SEQUENCE: usize = 41;
 pub const DESCRIPTORS: usize = OF_SEQUENCE + 80;
 
 /// Every descriptor.
-pub fn of(bases: &[u8], fold: Option<&Pairing>) -> Vec<f32> {
+pub fn of(bases: &[u8], pairing: Option<&Pairing>) -> Vec<f32> {
     let mut values = Vec::with_capacity(DESCRIPTORS);
     composition(bases, &mut values);
     boxes(bases, &mut values);
     leader_peptide(bases, &mut values);
     assert_eq!(values.len(), OF_SEQUENCE);
-    if let Some(fold) = fold {
-        values.extend(graph::properties(&fold.structure).map(|x| x.ln_1p() as f32));
-        pairing(bases, fold, &mut values);
-        loops(fold, &mut values);
-        stem_loops(bases, fold, &mut values);
+    if let Some(pairing) = pairing {
+        values.extend(graph::properties(&pairing.fold.structure).map(|x| x.ln_1p() as f32));
+        paired_bases(bases, pairing, &mut values);
+        loops(pairing, &mut values);
+        stem_loops(bases, pairing, &mut values);
         assert_eq!(values.len(), DESCRIPTORS);
     }
     values.resize(DESCRIPTORS, 0.0);
@@ -124,9 +124,9 @@ fn leader_peptide(bases: &[u8], values: &mut Vec<f32>) {
     values.push(share(starts, bases.len()));
 }
 
-fn pairing(bases: &[u8], fold: &Pairing, values: &mut Vec<f32>) {
+fn paired_bases(bases: &[u8], pairing: &Pairing, values: &mut Vec<f32>) {
     let n = bases.len();
-    let (opening, closing) = (&fold.opening, &fold.closing);
+    let (opening, closing) = (&pairing.opening, &pairing.closing);
     let mean = |part: &[f32]| part.iter().sum::<f32>() / part.len().max(1) as f32;
     for tenth in 0..10 {
         let span = tenth * n / 10..(tenth + 1) * n / 10;
@@ -134,7 +134,13 @@ fn pairing(bases: &[u8], fold: &Pairing, values: &mut Vec<f32>) {
     }
     let paired = mean(opening);
     let strong = bases.iter().filter(|&&base| base == C || base == G).count();
-    let pairs = &fold.structure.levels[0];
+    let pairs = &pairing.fold.structure.levels[0];
+    let log_z = pairing.fold.log_z_per_base as f32;
+    let probabilities = pairing
+        .fold
+        .probabilities
+        .iter()
+        .map(|p| p.probability as f32);
     let share_of = |kind: [u8; 2]| {
         let is_kind = |&&(i, j): &&_| kind == [bases[i], bases[j]] || kind == [bases[j], bases[i]];
         share(pairs.iter().filter(is_kind).count(), pairs.len())
@@ -142,30 +148,30 @@ fn pairing(bases: &[u8], fold: &Pairing, values: &mut Vec<f32>) {
     values.extend([
         1.0, // The RNA was folded.
         paired,
-        fold.log_z_per_base,
-        fold.log_z_per_base / (0.1 + share(strong, n)),
-        fold.squared_probabilities / (1.0 + paired * n as f32),
+        log_z,
+        log_z / (0.1 + share(strong, n)),
+        probabilities.fold(0.0, |sum, p| sum + p * p) / (1.0 + paired * n as f32),
         mean(&opening[..n.min(5)]),
         mean(&closing[n.saturating_sub(6)..]),
         share(pairs.len(), n),
-        share(fold.structure.levels[1].len(), n),
+        share(pairing.fold.structure.levels[1].len(), n),
         share_of([G, C]),
         share_of([G, U]),
         share(pairs.iter().map(|(i, j)| j - i).sum(), pairs.len() * n),
     ]);
     values.extend((0..4).map(|base| {
         let of_base = (0..n).filter(|&at| bases[at] == base);
-        let free = of_base.clone().filter(|&at| fold.partners[at].is_none());
+        let free = of_base.clone().filter(|&at| pairing.partners[at].is_none());
         share(free.count(), of_base.count())
     }));
 }
 
-fn loops(fold: &Pairing, values: &mut Vec<f32>) {
-    let n = fold.partners.len();
+fn loops(pairing: &Pairing, values: &mut Vec<f32>) {
+    let n = pairing.partners.len();
     let [mut bulges, mut symmetric, mut asymmetric, mut largest] = [0; 4];
     let (mut three_way, mut wider) = (0, 0);
-    for &(i, j) in &fold.structure.levels[0] {
-        match branches(&fold.partners, i + 1, j)[..] {
+    for &(i, j) in &pairing.fold.structure.levels[0] {
+        match branches(&pairing.partners, i + 1, j)[..] {
             [] => {}
             [(p, q)] => {
                 let (left, right) = (p - i - 1, j - q - 1);
@@ -182,7 +188,7 @@ fn loops(fold: &Pairing, values: &mut Vec<f32>) {
         }
     }
     values.extend([bulges, symmetric, asymmetric, three_way, wider].map(log));
-    let outermost = branches(&fold.partners, 0, n);
+    let outermost = branches(&pairing.partners, 0, n);
     let widest = outermost.iter().map(|(i, j)| j - i).max().unwrap_or(0);
     values.extend([
         log(largest),
@@ -193,24 +199,25 @@ fn loops(fold: &Pairing, values: &mut Vec<f32>) {
     ]);
 }
 
-fn stem_loops(bases: &[u8], fold: &Pairing, values: &mut Vec<f32>) {
-    let (n, mut stems) = (bases.len(), fold.stem_loops());
-    let loop_size = |stem: &StemLoop| stem.innermost.1 - stem.innermost.0 - 1;
+fn stem_loops(bases: &[u8], pairing: &Pairing, values: &mut Vec<f32>) {
+    let (n, mut stems) = (bases.len(), pairing.stems());
+    let loop_size = |stem: &Stem| stem[0].1 - stem[0].0 - 1;
+    let outermost = |stem: &Stem| stem[stem.len() - 1];
     let tetraloops = |motif: &[u8]| {
-        let has = |stem: &&StemLoop| matches(bases, stem.innermost.0 + 1, motif) == 3;
+        let has = |stem: &&Stem| matches(bases, stem[0].0 + 1, motif) == 3;
         let of_four = stems.iter().filter(|stem| loop_size(stem) == 4);
         of_four.filter(has).count()
     };
-    let terminator = |stem: &StemLoop| {
-        let after = stem.outermost.1.saturating_sub(5)..stem.outermost.1 + 2;
+    let terminator = |stem: &Stem| {
+        let after = outermost(stem).1.saturating_sub(5)..outermost(stem).1 + 2;
         let tract = after.map(|at| matches(bases, at, b"UUUUUUU")).max();
-        tract.unwrap_or(0) * stem.pairs.min(8)
+        tract.unwrap_or(0) * stem.len().min(8)
     };
     let h_box = (n * 3 / 10..n * 7 / 10).filter(|&at| matches(bases, at, b"ANANNA") == 3);
-    let hinge = h_box.map(|at| (at..at + 6).map(|at| fold.unpaired(at)).sum::<f32>());
+    let hinge = h_box.map(|at| (at..at + 6).map(|at| pairing.unpaired(at)).sum::<f32>());
     // Pairs that span the middle: many in a miRNA precursor, none in an H/ACA snoRNA.
     let depths = (0..n).scan(0.0, |depth, at| {
-        *depth += fold.opening[at] - fold.closing[at];
+        *depth += pairing.opening[at] - pairing.closing[at];
         Some(*depth)
     });
     let middle: Vec<f32> = depths.skip(n * 35 / 100).take(n * 3 / 10 + 1).collect();
@@ -225,10 +232,10 @@ fn stem_loops(bases: &[u8], fold: &Pairing, values: &mut Vec<f32>) {
         extreme(f32::min).abs().ln_1p(),
         extreme(f32::max).abs().ln_1p(),
     ]);
-    stems.sort_by_key(|stem| stem.pairs);
+    stems.sort_by_key(Vec::len);
     for stem in [stems.pop(), stems.pop()] {
         values.extend(stem.map_or([0.0; 3], |stem| {
-            let (pairs, span) = (stem.pairs, stem.outermost.1 - stem.outermost.0);
+            let (pairs, span) = (stem.len(), outermost(&stem).1 - outermost(&stem).0);
             [log(pairs), share(pairs, span), log(loop_size(&stem))]
         }));
     }

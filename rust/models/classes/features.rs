@@ -24,12 +24,13 @@ impl ClassFeatures {
         if tail >= SHORTEST_TAIL {
             bases = &bases[..bases.len() - tail];
         }
-        let fold = (bases.len() <= longest_folded).then(|| Pairing::from(fold_model.fold(bases)));
+        let pairing =
+            (bases.len() <= longest_folded).then(|| Pairing::from(fold_model.fold(bases)));
         Self {
             sequence_words: words::sequence_words(bases),
-            motif_words: words::motif_words(bases, fold.as_ref()),
+            motif_words: words::motif_words(bases, pairing.as_ref()),
             seeds: seeds::of(bases),
-            descriptors: descriptors::of(bases, fold.as_ref()),
+            descriptors: descriptors::of(bases, pairing.as_ref()),
         }
     }
 }

@@ -60,7 +60,7 @@ pub fn sequence_words(bases: &[u8]) -> Vec<u16> {
 }
 
 /// Short words with their place or their pairing, which carry over to new families of a class.
-pub fn motif_words(bases: &[u8], fold: Option<&Pairing>) -> Vec<u16> {
+pub fn motif_words(bases: &[u8], pairing: Option<&Pairing>) -> Vec<u16> {
     const END: usize = 32;
     let (mut set, n) = (WordSet::new(MOTIF_WORDS), bases.len());
     for k in [3, 4] {
@@ -82,9 +82,11 @@ pub fn motif_words(bases: &[u8], fold: Option<&Pairing>) -> Vec<u16> {
     for (place, stretched) in [n * 8, n * 9, n * 10, n * 11].into_iter().enumerate() {
         set.add_hashed(6, place, size(stretched));
     }
-    let Some(fold) = fold else { return set.words };
+    let Some(pairing) = pairing else {
+        return set.words;
+    };
     // A base is unpaired (0), opens a pair (1) or closes one (2).
-    let state = |at: usize| fold.partners[at].map_or(0, |other| 1 + usize::from(other < at));
+    let state = |at: usize| pairing.partners[at].map_or(0, |other| 1 + usize::from(other < at));
     let states = |at: usize, k| (at..at + k).fold(0, |all, at| all * 3 + state(at));
     for (at, word) in kmers(bases, 3) {
         set.add_hashed(7, states(at, 3), word);
@@ -92,19 +94,19 @@ pub fn motif_words(bases: &[u8], fold: Option<&Pairing>) -> Vec<u16> {
     }
     for k in [4, 5] {
         for (at, word) in kmers(bases, k) {
-            if (at..at + k).map(|at| fold.unpaired(at)).sum::<f32>() > 0.65 * k as f32 {
+            if (at..at + k).map(|at| pairing.unpaired(at)).sum::<f32>() > 0.65 * k as f32 {
                 set.add_hashed(9, k, word);
             }
         }
     }
-    for stem in fold.stem_loops() {
-        let (i, j) = stem.innermost;
-        set.add_hashed(10, stem.pairs / 3, size(j - i));
-        set.add_hashed(11, stem.pairs / 4, (i * 6 / n) as u32);
+    for stem in pairing.stems() {
+        let (i, j) = stem[0];
+        set.add_hashed(10, stem.len() / 3, size(j - i));
+        set.add_hashed(11, stem.len() / 4, (i * 6 / n) as u32);
         for (at, word) in kmers(&bases[i + 1..j], 4).take(4) {
             set.add_hashed(12, at * 16 + (j - i).min(10), word);
         }
-        for (at, word) in kmers(&bases[stem.outermost.1 + 1..], 3).take(4) {
+        for (at, word) in kmers(&bases[stem[stem.len() - 1].1 + 1..], 3).take(4) {
             set.add_hashed(13, at, word);
         }
     }
