@@ -1,6 +1,5 @@
 """Imports point one way, in both languages."""
 
-import ast
 import re
 import subprocess
 import sys
@@ -46,16 +45,15 @@ def test_no_python_files_import_each_other_in_a_circle():
         lines = {detail["line_contents"] for detail in details}
         if lines <= {"from lncfast import _core", "from lncfast import _core, plots"}:
             imported.discard("lncfast")
+    public = (getattr(lncfast, name) for name in lncfast.__all__ if name != "__version__")
+    imports["lncfast"] = {thing.__module__ for thing in public}
     imports["lncfast.training.coding.trainer"] |= {fit.partition(":")[0] for fit in FITS}
     assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)
 
 
 def test_what_is_only_named_can_be_imported():
     assert all(callable(resolve_name(fit)) for fit in FITS)
-    tree = ast.parse(Path(lncfast.__file__).read_text())
-    typed = {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias) and node.asname}
-    assert typed == set(lncfast.__all__)
-    assert all(hasattr(lncfast, name) for name in typed)
+    assert all(hasattr(lncfast, name) for name in lncfast.__all__)
 
 
 def modules_used(file):

@@ -18,11 +18,6 @@ const EVERY_THIRD: u64 = 0x9249_2492_4924_9249;
 /// without a branch.
 const USUAL_EVENTS: usize = 4;
 
-/// Whether a standardised codon is a stop.
-pub fn is_stop(codon: u8) -> bool {
-    STOPS.contains(&codon)
-}
-
 /// Whole codons of one frame, 0-based and half-open, with the stop where there is one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Orf {
@@ -347,7 +342,7 @@ mod tests {
                 let is_open = |frame: usize, first: usize| {
                     let mut places =
                         (first * BLOCK..(first + 2) * BLOCK).filter(|at| at % 3 == frame);
-                    places.all(|at| !is_stop(bases.codons()[at]))
+                    places.all(|at| !STOPS.contains(&bases.codons()[at]))
                 };
                 let mut firsts = 0..(text.len() / BLOCK).saturating_sub(1);
                 let any_open = firsts.any(|first| (0..3).any(|frame| is_open(frame, first)));
