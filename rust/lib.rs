@@ -11,6 +11,7 @@ pub mod orf;
 pub mod orientation;
 pub mod output;
 pub mod pipeline;
+pub mod proteins;
 pub mod scoring;
 pub mod sequence;
 pub mod simd;

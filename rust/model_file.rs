@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use bytes::Bytes;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
@@ -9,8 +10,9 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 
-/// The format that this release writes, and the newest that it reads.
-pub const FORMAT: u64 = 1;
+/// The format that this release writes, and the newest that it reads. Format 2 adds arrays and
+/// features and changes none, so a file of format 1 is read as it is.
+pub const FORMAT: u64 = 2;
 const HEADER_KEY: &str = "lncfast";
 const CHECKSUM_ARRAY: &str = "checksum";
 
@@ -18,6 +20,9 @@ const CHECKSUM_ARRAY: &str = "checksum";
 pub trait Element: bytemuck::Pod {
     /// Its safetensors type.
     const DTYPE: Dtype;
+}
+impl Element for u8 {
+    const DTYPE: Dtype = Dtype::U8;
 }
 impl Element for i16 {
     const DTYPE: Dtype = Dtype::I16;
@@ -34,7 +39,7 @@ impl Element for f32 {
 pub struct ModelFile {
     /// Everything that is not an array: the method, the feature names, the card.
     pub header: Map<String, Value>,
-    arrays: BTreeMap<String, (Dtype, Vec<u8>)>,
+    arrays: BTreeMap<String, (Dtype, Bytes)>,
 }
 
 /// The error for a model whose content makes no sense.
@@ -52,6 +57,11 @@ pub fn are_within(values: &[f32], largest: f32) -> bool {
 impl ModelFile {
     /// Reads a file's bytes, refusing damage and newer formats.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::sharing(&Bytes::copy_from_slice(bytes))
+    }
+
+    /// The same without a copy, which for a table of proteins would double a small run's time.
+    pub fn sharing(bytes: &Bytes) -> Result<Self> {
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
         let text = metadata.metadata().as_ref().and_then(|m| m.get(HEADER_KEY));
         let text = text.ok_or_else(|| damaged("no header"))?;
@@ -66,11 +76,11 @@ impl ModelFile {
             )));
         }
         for (name, view) in SafeTensors::deserialize(bytes).map_err(damaged)?.iter() {
-            let array = (view.dtype(), view.data().to_vec());
+            let array = (view.dtype(), bytes.slice_ref(view.data()));
             file.arrays.insert(name.to_owned(), array);
         }
         let stored = file.arrays.remove(CHECKSUM_ARRAY);
-        if stored.is_none_or(|(_, sum)| sum != file.checksum(text)) {
+        if stored.is_none_or(|(_, sum)| sum[..] != file.checksum(text)) {
             return Err(damaged("wrong checksum"));
         }
         Ok(file)
@@ -81,7 +91,7 @@ impl ModelFile {
         let mut header = self.header.clone();
         header.entry("format").or_insert(FORMAT.into());
         let text = Value::Object(header).to_string();
-        let checksum = (Dtype::U8, self.checksum(&text).to_vec());
+        let checksum = (Dtype::U8, Bytes::copy_from_slice(&self.checksum(&text)));
         let arrays = self.arrays.iter().map(|(name, a)| (name.as_str(), a));
         let mut views = Vec::new();
         for (name, (dtype, data)) in arrays.chain([(CHECKSUM_ARRAY, &checksum)]) {
@@ -111,6 +121,22 @@ impl ModelFile {
         }
     }
 
+    /// An array of bytes, if the file has it, in the file's own memory.
+    pub fn bytes(&self, name: &str) -> Option<Bytes> {
+        let (dtype, data) = self.arrays.get(name)?;
+        (*dtype == Dtype::U8).then(|| data.clone())
+    }
+
+    /// Takes over the arrays of `other` whose names start with `prefix`, without a copy.
+    pub fn borrow_arrays(&mut self, other: &Self, prefix: &str) {
+        let chosen = other
+            .arrays
+            .iter()
+            .filter(|(name, _)| name.starts_with(prefix));
+        self.arrays
+            .extend(chosen.map(|(name, array)| (name.clone(), array.clone())));
+    }
+
     /// A copy of an array that must hold exactly `N` values.
     pub fn sized<T: Element, const N: usize>(&self, name: &str) -> Result<Box<[T; N]>> {
         let values = self.array::<T>(name)?.into_boxed_slice().try_into();
@@ -119,7 +145,10 @@ impl ModelFile {
 
     /// Adds or replaces an array.
     pub fn insert<T: Element>(&mut self, name: &str, values: &[T]) {
-        let array = (T::DTYPE, bytemuck::cast_slice(values).to_vec());
+        let array = (
+            T::DTYPE,
+            Bytes::copy_from_slice(bytemuck::cast_slice(values)),
+        );
         self.arrays.insert(name.to_owned(), array);
     }
 

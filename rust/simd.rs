@@ -62,6 +62,37 @@ pub fn larger(first: i64, second: i64) -> i64 {
     first.max(second)
 }
 
+/// Writes `first` plus the place of each set bit into `slots`, and gives their number.
+///
+/// It fills `AT_A_TIME` slots without a branch, so that should be more than a usual mask needs.
+#[inline(always)]
+pub fn write_places<const AT_A_TIME: usize>(bits: u64, first: usize, slots: &mut [u32]) -> usize {
+    let mut left = bits;
+    for slots in slots.as_chunks_mut::<AT_A_TIME>().0 {
+        for slot in slots {
+            *slot = first as u32 + left.trailing_zeros();
+            left &= left.wrapping_sub(1);
+        }
+        if left == 0 {
+            break;
+        }
+    }
+    bits.count_ones() as usize
+}
+
+/// Starts to bring `value` into the cache, without waiting for it.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a baseline instruction that reads nothing and cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// The sum of the lanes, in one fixed order.
 #[inline(always)]
 pub fn total<S: Simd>(lanes: f32x16<S>) -> f32 {

@@ -10,6 +10,7 @@ import pytest
 
 import lncfast
 from helpers import read_fasta, rows
+from mitochondria import ND3
 
 EXPECTED = Path(__file__).parent / "expected"
 TRANSCRIPTS = EXPECTED / "transcripts.fa"
@@ -41,6 +42,8 @@ def outputs(model):
         first = next(iter(read_fasta(TRANSCRIPTS).values()))
         typical = lncfast.explain(first, model=model, strand="forward").weights.typical_score
         job, source, extra = lncfast.predict, TRANSCRIPTS, {"typical_score": f"{typical:.6f}"}
+        if model.arrays("codes."):
+            source = read_fasta(TRANSCRIPTS) | {name: gene.mrna for name, gene in ND3.items()}
     return [
         {"strands_read": strand, **row, **extra}
         for strand in STRANDS

@@ -243,6 +243,9 @@ def test_gtf_has_the_table_s_calls_and_can_be_run_again(tmp_path):
         assert 'TPM "1.5";' in head
         assert ('lncrna "yes";' in head) == (row["id"] in lncrnas)
     lncfast.write_predictions(first, gtf=second, **ASSEMBLY)
+    # A transcript without a strand has been given one, and so has no second chance to look coding.
+    assert [row[:8] for row in gtf_rows(second)] == [row[:8] for row in gtf_rows(first)]
+    lncfast.write_predictions(second, gtf=first, **ASSEMBLY)
     assert second.read_text() == first.read_text()
 
 

@@ -102,7 +102,7 @@ def test_predict_names_noncoding_records_and_keeps_housekeeping_rnas_out(tmp_pat
     for row, call, naming in zip(chained, plain, alone, strict=True):
         named = [naming[key] for key in ("class", "probability", "best_class")]
         added = named if call["label"] == "noncoding" else [".", "NA", "."]
-        assert [*row.values()] == [*[*call.values()][:-1], *added, call["input"]]
+        assert [*row.values()] == [*[*call.values()][:9], *added, *[*call.values()][9:]]
 
 
 def test_predict_classifies_both_strands_when_it_reads_both(ncrnas):

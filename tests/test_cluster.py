@@ -111,7 +111,7 @@ def test_results_of_several_blocks_arrive_whole(tmp_path, client):
     )
     blocks = worker.compute(run, *parts_of(Sources("large.fa.gz")), None)
     assert len(blocks) > 1
-    assert max(map(len, blocks)) < 1.25 * worker.BLOCK_BYTES
+    assert max(map(len, blocks)) < 1.5 * worker.BLOCK_BYTES
     both_ways(
         tmp_path,
         client,

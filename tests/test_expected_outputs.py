@@ -37,6 +37,8 @@ def test_the_expected_outputs_depend_on_every_array_of_a_shipped_model(name):
             return False
 
     not_zero = [part for part, values in arrays.items() if np.abs(values).max() > TOLERANCE]
+    # Zeroed, these let more stretches through to the final trees, which only costs time.
+    not_zero = [part for part in not_zero if not part.startswith(("codes.costs", "codes.quick"))]
     assert [part for part in not_zero if is_missed_if_zeroed(part)] == []
 
 

@@ -20,6 +20,7 @@ RUST_LAYERS = [
     {"error", "simd"},
     {"threads", "model_file", "testing"},
     {"sequence"},
+    {"proteins"},
     {"input", "output", "orf", "features", "structure", "scoring", "orientation"},
     {"models", "pipeline"},
     {"tasks"},

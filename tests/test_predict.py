@@ -12,7 +12,8 @@ from Bio.Seq import Seq
 import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement, rows
 
-COLUMNS = "id length label coding_probability confidence strand orf_start orf_end orf_type"
+COLUMNS = """id length label coding_probability confidence strand orf_start orf_end orf_type
+genetic_code known_protein"""
 MODELS = ["universal", "lncrnapred", "rnacon"]
 # Ornithine transcarbamylase, and its CDS as RefSeq annotates it.
 OTC, START, END = "NM_000531", 215, 1279
@@ -127,7 +128,7 @@ def test_lncrnapred_keeps_the_max_orf_rule():
 def test_features_are_appended_under_unique_names(model):
     done = cli("predict", EXAMPLE, "--with-features", "--model", model)
     header, *lines = (line.split("\t") for line in done.stdout.decode().splitlines())
-    width = 9 + len(lncfast.load_model(model).header["features"])
+    width = len(COLUMNS.split()) + len(lncfast.load_model(model).header["features"])
     assert len(set(header)) == width
     assert {len(line) for line in lines} == {width}
 

@@ -7,20 +7,20 @@ import lncfast
 from helpers import cli, refusal, rows
 from rnas import pairs
 
-# The most error of the default model, in percent: half a point over what release 0.1.0 had.
+# The most error of the default model, in percent: half a point over what it has.
 MOST_ERROR = {
-    "human": 4.1,
-    "mouse": 5.9,
-    "zebrafish": 14.5,
-    "fly": 3.0,
-    "worm": 2.8,
-    "arabidopsis": 2.6,
-    "chicken": 13.1,
-    "short_orf": 16.9,
-    "fragments": 7.8,
-    "read_errors": 10.9,
-    "unstranded": 7.8,
-    "pombe": 2.2,
+    "human": 2.7,
+    "mouse": 4.2,
+    "zebrafish": 12.6,
+    "fly": 2.5,
+    "worm": 3.0,
+    "arabidopsis": 2.4,
+    "chicken": 8.9,
+    "short_orf": 11.0,
+    "fragments": 5.1,
+    "read_errors": 6.8,
+    "unstranded": 6.8,
+    "pombe": 1.2,
 }
 
 

@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .ok()
         .or_else(|| edits::edited(&*SHIPPED, bytes));
     if let Some(Ok(model)) = file.as_ref().map(CodingModel::load) {
-        let (model, code) = (Arc::new(model), GeneticCode::default());
+        let (model, code) = (Arc::new(model), GeneticCode::standard());
         let record = Record {
             title: b"t",
             letters: LETTERS,
@@ -48,6 +48,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             model,
             threshold: 0.5,
             code,
+            detects_code: true,
         }
         .call_all(&records, StrandChoice::Both);
         assert!(

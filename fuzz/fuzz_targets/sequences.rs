@@ -30,7 +30,8 @@ static PREDICTOR: LazyLock<Predictor> = LazyLock::new(|| {
     Predictor {
         model: Arc::new(CodingModel::load(&file.unwrap()).unwrap()),
         threshold: 0.5,
-        code: GeneticCode::default(),
+        code: GeneticCode::standard(),
+        detects_code: true,
     }
 });
 
@@ -66,7 +67,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                     (0.0..=1.0).contains(&call.probability)
                 );
                 let span = call.orf.map_or(0..0, |orf| orf.span);
-                assert!(span.end <= record.letters.len() && span.len().is_multiple_of(3));
+                assert!(span.end <= record.letters.len());
+                assert!(span.len().is_multiple_of(3) || call.code.number() != 1);
             }
         }
         (Err(whole), Err(_)) => assert!(!whole.to_string().contains('\n')),

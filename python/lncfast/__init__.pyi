@@ -16,7 +16,11 @@ from .commands.features import (
 )
 from .commands.fold import write_structures as write_structures
 from .commands.predict import write_predictions as write_predictions
-from .commands.train import train as train, train_classes as train_classes
+from .commands.train import (
+    add_proteins as add_proteins,
+    train as train,
+    train_classes as train_classes,
+)
 from .engine.job import Summary as Summary
 from .engine.model import (
     Model as Model,

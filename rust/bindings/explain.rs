@@ -33,6 +33,7 @@ impl StrandView {
             model: model.0.clone(),
             threshold: model.0.threshold,
             code: GeneticCode::numbered(genetic_code)?,
+            detects_code: false,
         };
         Ok(Self {
             predictor,

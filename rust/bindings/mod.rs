@@ -4,6 +4,7 @@ mod classes;
 mod columns;
 mod explain;
 mod inputs;
+mod mitochondria;
 mod models;
 mod orientation;
 mod run;
@@ -49,13 +50,14 @@ mod _core {
     };
     #[pymodule_export]
     use super::training::{
-        biotype_task, candidate_task, fit_network, network_scores, pair_count_task, sketch_task,
-        universal_feature_task,
+        biotype_task, candidate_task, fit_network, network_scores, pair_count_task, protein_filter,
+        sketch_task, universal_feature_task,
     };
     #[pymodule_export]
     use super::{
-        columns::join_column, explain::StrandView, inputs::Input, models::CodingModel,
-        models::ModelFile, orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
+        columns::join_column, explain::StrandView, inputs::Input,
+        mitochondria::mitochondrial_stretches, models::CodingModel, models::ModelFile,
+        orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
         sequences::spectrum, sequences::translate, tasks::Task, tasks::kmer_task,
         tasks::lncrnapred_feature_task, tasks::predict_task, tasks::record_task,
     };

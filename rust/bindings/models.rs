@@ -1,10 +1,13 @@
 //! Model files, and the evaluators that they are loaded into.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use safetensors::Dtype;
 
 use crate::model_file::{self, damaged};
@@ -13,6 +16,7 @@ use crate::scoring::{Svm, Trees};
 
 #[derive(FromPyObject)]
 enum Array<'py> {
+    Byte(PyReadonlyArray1<'py, u8>),
     Short(PyReadonlyArray1<'py, i16>),
     Long(PyReadonlyArray1<'py, i32>),
     Float(PyReadonlyArray1<'py, f32>),
@@ -29,6 +33,7 @@ impl ModelFile {
         file.header = serde_json::from_str(header).map_err(damaged)?;
         for (name, array) in &arrays {
             match array {
+                Array::Byte(values) => file.insert(name, values.as_slice()?),
                 Array::Short(values) => file.insert(name, values.as_slice()?),
                 Array::Long(values) => file.insert(name, values.as_slice()?),
                 Array::Float(values) => file.insert(name, values.as_slice()?),
@@ -38,8 +43,27 @@ impl ModelFile {
     }
 
     #[staticmethod]
-    fn from_bytes(content: &[u8]) -> PyResult<Self> {
-        Ok(Self(model_file::ModelFile::from_bytes(content)?))
+    fn from_bytes(content: PyBackedBytes) -> PyResult<Self> {
+        Ok(Self(model_file::ModelFile::sharing(&Bytes::from_owner(
+            content,
+        ))?))
+    }
+
+    /// A shipped model, which is read through the page cache and shared by all processes.
+    #[staticmethod]
+    fn mapped(path: PathBuf) -> PyResult<Self> {
+        // SAFETY: nothing writes into an installed package's files; an upgrade replaces them.
+        let content = unsafe { memmap2::Mmap::map(&std::fs::File::open(path)?) }?;
+        Ok(Self(model_file::ModelFile::sharing(&Bytes::from_owner(
+            content,
+        ))?))
+    }
+
+    /// A file with the arrays of `other` whose names start with `prefix` added.
+    fn with_arrays_of(&self, other: &Self, prefix: &str) -> Self {
+        let mut file = self.0.clone();
+        file.borrow_arrays(&other.0, prefix);
+        Self(file)
     }
 
     fn to_bytes(&self) -> PyResult<Vec<u8>> {
@@ -50,9 +74,15 @@ impl ModelFile {
         Ok(serde_json::to_string(&self.0.header).map_err(damaged)?)
     }
 
-    fn arrays<'py>(&self, py: Python<'py>) -> PyResult<HashMap<&str, Bound<'py, PyAny>>> {
+    #[pyo3(signature = (prefix = ""))]
+    fn arrays<'py>(
+        &self,
+        py: Python<'py>,
+        prefix: &str,
+    ) -> PyResult<HashMap<&str, Bound<'py, PyAny>>> {
         let array = |name, kind| -> PyResult<_> {
             Ok(match kind {
+                Dtype::U8 => PyArray1::from_vec(py, self.0.array::<u8>(name)?).into_any(),
                 Dtype::I16 => PyArray1::from_vec(py, self.0.array::<i16>(name)?).into_any(),
                 Dtype::I32 => PyArray1::from_vec(py, self.0.array::<i32>(name)?).into_any(),
                 _ => PyArray1::from_vec(py, self.0.array::<f32>(name)?).into_any(),
@@ -60,6 +90,7 @@ impl ModelFile {
         };
         self.0
             .contents()
+            .filter(|(name, _)| name.starts_with(prefix))
             .map(|(name, kind)| Ok((name, array(name, kind)?)))
             .collect()
     }

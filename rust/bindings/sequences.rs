@@ -34,5 +34,5 @@ pub fn irregular_texts(py: Python<'_>, texts: Vec<Text>, short: usize) -> Vec<us
 pub fn translate(letters: Text, genetic_code: i64) -> PyResult<String> {
     let code = GeneticCode::numbered(genetic_code)?;
     let mut translator = Translator::default();
-    Ok(String::from_utf8_lossy(translator.translate(letters.as_ref(), &code)).into())
+    Ok(String::from_utf8_lossy(translator.translate(letters.as_ref(), code)).into())
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 
 use super::classes::ClassModel;
+use super::inputs::Input;
 use super::models::CodingModel;
-use crate::input::Batch;
+use super::run::{NoteFields, fields};
+use crate::input::{Batch, Context};
 use crate::orientation::StrandChoice;
-use crate::pipeline;
+use crate::pipeline::{self, Adapted, Head};
 use crate::sequence::GeneticCode;
 use crate::tasks::features::FeatureTask;
 use crate::tasks::predict::files::File;
@@ -33,7 +35,26 @@ impl Task {
 
     fn with_input_column(&self, names: Vec<String>) -> Self {
         let task = self.0.clone();
-        Self::new(pipeline::WithInputColumn { task, names })
+        Self::new(pipeline::WithInputColumn {
+            task,
+            names: names.into(),
+        })
+    }
+
+    /// The task for any part of the input `whole`, and the notes on that input's head.
+    fn for_parts_of(&self, py: Python<'_>, whole: &Input) -> PyResult<(Self, Vec<NoteFields>)> {
+        let (whole, chunk_bytes) = (whole.take()?, self.0.chunk_bytes());
+        let context = Context {
+            chunk_bytes,
+            pool: None,
+            bytes_read: Arc::default(),
+        };
+        let name = whole.name().to_owned();
+        let mut head = Head::new(whole.chunks(&context)?, false);
+        Ok(match py.detach(|| self.0.adapt(&name, &mut head)) {
+            Some(Adapted { task, note }) => (Self(task), note.iter().map(fields).collect()),
+            None => (Self(self.0.clone()), Vec::new()),
+        })
     }
 
     /// The task that streams this one's votes, if it follows its inputs' orientation.
@@ -79,7 +100,7 @@ pub fn kmer_task(k: i64, trimmed: bool) -> PyResult<Task> {
 
 #[pyfunction]
 #[pyo3(signature = (
-    model, *, strand, threshold, genetic_code, has_annotation, has_reference, classifier,
+    model, *, strand, threshold, genetic_code, is_code_forced, has_annotation, has_reference, classifier,
     min_length, min_exons, format, with_features, files
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -88,6 +109,7 @@ pub fn predict_task(
     strand: &str,
     threshold: f32,
     genetic_code: i64,
+    is_code_forced: bool,
     has_annotation: bool,
     has_reference: bool,
     classifier: Option<&ClassModel>,
@@ -98,12 +120,16 @@ pub fn predict_task(
     files: Vec<String>,
 ) -> PyResult<Task> {
     let (model, code) = (model.0.clone(), GeneticCode::numbered(genetic_code)?);
+    let detects_code = !is_code_forced && genetic_code == 1 && model.mitochondria.is_some();
     Ok(Task::new(PredictTask {
         predictor: Predictor {
             model,
             threshold,
             code,
+            detects_code,
         },
+        is_code_forced,
+        samples_code: detects_code,
         strands: StrandChoice::named(strand)?,
         has_annotation,
         has_reference,

@@ -1,5 +1,8 @@
 //! What the trainers of coding models need of the core.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -7,11 +10,13 @@ use super::models::ModelFile;
 use super::run::{Piece, attachments};
 use super::tasks::Task;
 use crate::error::Error;
+use crate::input::read_proteins;
 use crate::models::coding::universal::Tokens;
 use crate::models::coding::universal::network::{CodonNetwork, Example, NUMBERS};
 use crate::models::coding::universal::network_training::Trainer;
 use crate::orf::OrfFinder;
 use crate::orf::scan::PairScores;
+use crate::proteins::TableBuilder;
 use crate::sequence::GeneticCode;
 use crate::tasks::training::biotypes::BiotypeTask;
 use crate::tasks::training::orf_finder::{CandidateTask, PairCountTask};
@@ -49,6 +54,7 @@ pub fn universal_feature_task(
     finder: &ModelFile,
     genetic_code: i64,
     in_detail: bool,
+    hidden_share: f32,
 ) -> PyResult<Task> {
     let (finder, code) = (
         OrfFinder::load(&finder.0)?,
@@ -58,7 +64,31 @@ pub fn universal_feature_task(
         finder,
         code,
         in_detail,
+        hidden_share,
     }))
+}
+
+/// The filter of the words of the proteins in FASTA files but for some ids, and their number.
+#[pyfunction]
+pub fn protein_filter(
+    py: Python<'_>,
+    paths: Vec<PathBuf>,
+    without: HashSet<String>,
+) -> PyResult<(Bound<'_, PyArray1<u8>>, usize)> {
+    let (mut builder, mut count) = (TableBuilder::default(), 0);
+    for path in paths {
+        read_proteins(&path, |id, protein| -> PyResult<()> {
+            if !without.contains(id) {
+                builder.add(protein);
+                count += 1;
+            }
+            py.check_signals()
+        })?;
+    }
+    Ok((
+        PyArray1::from_vec(py, py.detach(|| builder.finish())),
+        count,
+    ))
 }
 
 fn examples_of<'a>(pieces: &'a [Bound<'_, Piece>]) -> Vec<Example<'a>> {

@@ -5,6 +5,8 @@ pub mod fickett;
 pub mod isoelectric;
 pub mod kmers;
 pub mod lncrnapred;
+pub mod micropeptides;
+pub mod repeats;
 mod spectrum;
 
 pub use counts::{Counter, Counts, kmer_names};

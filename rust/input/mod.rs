@@ -9,6 +9,7 @@ pub mod letters;
 mod lines;
 mod open;
 mod other_formats;
+mod proteins;
 mod record_limit;
 pub mod structures;
 
@@ -20,6 +21,7 @@ pub use fastx::diagnosis::quoted;
 pub use lines::{Line, Lines};
 pub use open::{display_name, open_text, read_error};
 pub use other_formats::other_format;
+pub use proteins::read_proteins;
 pub use record_limit::chunk_bytes_for_rows;
 
 use crate::error::Result;

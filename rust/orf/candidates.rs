@@ -55,12 +55,13 @@ pub struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    /// Draws up the shortlist.
+    /// Draws up the shortlist, of all ORFs or of those that have this `end`.
     #[inline(always)]
-    pub fn of(scan: &'a Scan) -> Self {
+    pub fn of(scan: &'a Scan, end: Option<u32>) -> Self {
         let (from_start, leading) = (scan.frames.from_start(), scan.frames.leading());
         let mut ranked = [i64::MIN; SHORTLIST];
         let mut rank = |index: usize, orf: &Orf, eligible: bool| {
+            let eligible = eligible & end.is_none_or(|end| end == orf.end);
             let bonus = LENGTH_BONUS * orf.length() as i32;
             let key =
                 i64::from(scan.raw_coding(orf.sense()).wrapping_add(bonus)) << 32 | index as i64;

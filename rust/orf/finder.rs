@@ -8,6 +8,7 @@ use super::scan::PairScores;
 use super::{Orf, Scan};
 use crate::error::Result;
 use crate::model_file::ModelFile;
+use crate::proteins::ProteinTable;
 use crate::simd::total;
 
 /// Hidden units. The first is not rectified, which gives the score a linear part.
@@ -29,6 +30,8 @@ pub struct ScoredOrf {
 pub struct OrfFinder {
     /// The codon-pair scores that a [`Scan`] must be scored with.
     pub pairs: PairScores,
+    /// The words of known proteins, if the model has them.
+    pub proteins: Option<ProteinTable>,
     /// For each measure its weight in each unit; then each unit's weight in the score.
     weights: Box<[f32; (MEASURES + 1) * UNITS]>,
     site_weights: Box<[f32; SITES * SITE_VALUES]>,
@@ -39,24 +42,30 @@ impl OrfFinder {
     pub fn load(file: &ModelFile) -> Result<Self> {
         Ok(Self {
             pairs: PairScores::load(file)?,
+            proteins: ProteinTable::load(file)?,
             weights: file.sized("orf.weights")?,
             site_weights: file.sized("orf.sites")?,
         })
     }
 
     /// The best candidate of a strand that is scored and whose ORFs are listed, and the best that
-    /// ends elsewhere.
-    pub fn likeliest(&self, level: Level, scan: &Scan) -> [Option<ScoredOrf>; 2] {
-        dispatch!(level, simd => two_best(simd, self, scan))
+    /// ends elsewhere. Given an `end`, only the ORFs that end there are candidates.
+    pub fn likeliest(&self, level: Level, scan: &Scan, end: Option<u32>) -> [Option<ScoredOrf>; 2] {
+        dispatch!(level, simd => two_best(simd, self, scan, end))
     }
 }
 
 #[simd]
-fn two_best<S: Simd>(simd: S, finder: &OrfFinder, scan: &Scan) -> [Option<ScoredOrf>; 2] {
+fn two_best<S: Simd>(
+    simd: S,
+    finder: &OrfFinder,
+    scan: &Scan,
+    end: Option<u32>,
+) -> [Option<ScoredOrf>; 2] {
     let row = |index: usize| f32x16::from_slice(simd, &finder.weights[index * UNITS..][..UNITS]);
     let floor = f32x16::from_fn(simd, |unit| if unit == 0 { f32::MIN } else { 0.0 });
     let mut best: [Option<ScoredOrf>; 2] = [None; 2];
-    for candidate in Candidates::of(scan) {
+    for candidate in Candidates::of(scan, end) {
         let mut sums = [f32x16::splat(simd, 0.0); 4];
         candidate.measure(
             scan,

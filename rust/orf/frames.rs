@@ -6,14 +6,12 @@ use fearless_simd::{Level, dispatch, mask64x8, prelude::*, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use crate::sequence::Bases;
-use crate::sequence::bases::{BLOCK, codon_of, load};
-use crate::simd::larger;
+use crate::sequence::bases::{BLOCK, EVERY_THIRD, codon_of, load};
+use crate::simd::{larger, write_places};
 
 /// The code of ATG.
 pub const START: u8 = codon_of(b"ATG");
 const STOPS: [u8; 3] = [codon_of(b"TAA"), codon_of(b"TAG"), codon_of(b"TGA")];
-/// Bits 0, 3, 6 and so on.
-const EVERY_THIRD: u64 = 0x9249_2492_4924_9249;
 /// A mask word seldom has more starts and stops than this, so that many are written at a time
 /// without a branch.
 const USUAL_EVENTS: usize = 4;
@@ -146,13 +144,14 @@ fn stop_mask<S: Simd>(codons: u8x64<S>) -> u64 {
 /// Whether some frame of `bases` has no stop in `blocks` whole blocks of 64 bases in a row.
 pub fn has_open_blocks(level: Level, bases: &Bases, blocks: u32) -> bool {
     dispatch!(level, simd => {
-        let (mut runs, mut found) = ([0; 3], false);
+        // For each frame, a bit for each of the last blocks that has a stop.
+        let (mut stopped, mut found, run) = ([u64::MAX; 3], false, (1 << blocks) - 1);
         for word in 0..bases.len() / BLOCK {
             let stops = stop_mask(load(simd, bases.codons(), word * BLOCK));
-            let grown = |phase: usize, run: u32| (run + 1) * u32::from(stops & EVERY_THIRD << phase == 0);
+            let next = |phase: usize, past: u64| past << 1 | (stops & EVERY_THIRD << phase).min(1);
             // A frame's first bit comes one place earlier in each word.
-            runs = [grown(0, runs[1]), grown(1, runs[2]), grown(2, runs[0])];
-            found |= (runs[0] >= blocks) | (runs[1] >= blocks) | (runs[2] >= blocks);
+            stopped = [next(0, stopped[1]), next(1, stopped[2]), next(2, stopped[0])];
+            found |= (stopped[0] & run).min(stopped[1] & run).min(stopped[2] & run) == 0;
         }
         found
     })
@@ -222,18 +221,7 @@ fn find_events<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) -> usize {
     }
     let (mut count, events) = (0, frames.events.as_mut_slice());
     for (word, &marks) in frames.marks[..words].iter().enumerate() {
-        let (mut left, mut slot) = (marks, count);
-        count += marks.count_ones() as usize;
-        loop {
-            for event in &mut events[slot..slot + USUAL_EVENTS] {
-                *event = (word * BLOCK) as u32 + left.trailing_zeros();
-                left &= left.wrapping_sub(1);
-            }
-            if left == 0 {
-                break;
-            }
-            slot += USUAL_EVENTS;
-        }
+        count += write_places::<USUAL_EVENTS>(marks, word * BLOCK, &mut events[count..]);
     }
     count
 }

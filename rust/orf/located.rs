@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::Orf;
-use crate::sequence::bases::{AMBIGUOUS, code, codon};
-use crate::sequence::{GeneticCode, Strand, reverse_complement};
+use crate::sequence::{GeneticCode, Strand, Translator, reverse_complement};
 
 /// Whole codons of the input sequence, with the stop where there is one.
+///
+/// The stop of a mitochondrial gene may be a mere T or TA, which polyadenylation completes.
 #[derive(Debug, Clone, PartialEq)]
 pub struct LocatedOrf {
     /// 0-based and half-open, counted on the sequence as given whichever the strand.
@@ -23,15 +24,7 @@ impl LocatedOrf {
     /// An open end runs on through the tail, and a stop counts only if the input has all of it.
     pub fn new(orf: Orf, trimmed: usize, strand: Strand, genetic_code: &GeneticCode) -> Self {
         let length = strand.letters.len();
-        let base = |at: usize| match strand.reverse {
-            false => code(strand.letters[at]),
-            true => 3u8
-                .checked_sub(code(strand.letters[length - 1 - at]))
-                .unwrap_or(AMBIGUOUS),
-        };
-        let stops_at = |at: usize| {
-            genetic_code.amino_acid(codon([base(at), base(at + 1), base(at + 2)])) == b'*'
-        };
+        let stops_at = |at: usize| genetic_code.amino_acid(strand.codon(at)) == b'*';
         let mut start = orf.start as usize + trimmed;
         while !orf.has_start && start >= 3 && !stops_at(start - 3) {
             start -= 3;
@@ -70,8 +63,25 @@ impl LocatedOrf {
         flipped
     }
 
-    /// Those of its `letters` that stand for amino acids.
-    pub fn without_stop<'a>(&self, letters: &'a [u8]) -> &'a [u8] {
-        &letters[..letters.len() - 3 * usize::from(self.has_stop)]
+    /// The bases of its stop codon: 3, or 1 or 2 for an incomplete one, or 0.
+    pub fn stop_length(&self) -> usize {
+        match self.span.len() % 3 {
+            0 => 3 * usize::from(self.has_stop),
+            incomplete => incomplete,
+        }
+    }
+
+    /// The protein of its `letters`. Any start codon stands for methionine.
+    pub fn protein<'a>(
+        &self,
+        letters: &[u8],
+        code: &GeneticCode,
+        translator: &'a mut Translator,
+    ) -> &'a [u8] {
+        let protein = translator.translate(&letters[..letters.len() - self.stop_length()], code);
+        if let (true, Some(first)) = (self.has_start, protein.first_mut()) {
+            *first = b'M';
+        }
+        protein
     }
 }

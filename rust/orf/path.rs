@@ -103,7 +103,7 @@ mod tests {
         let (level, mut scan, mut path) =
             (crate::simd::level(), Scan::default(), CodingPath::default());
         for letters in random_sequences().iter().filter(|s| s.len() < 30) {
-            scan.load(level, Strand::forward(letters), &GeneticCode::default());
+            scan.load(level, Strand::forward(letters), GeneticCode::standard());
             scan.score(level, &table, usize::MAX);
             path.find(&scan, 0..100);
             let scores: Vec<i32> = scan.pair_scores(0..100).collect();

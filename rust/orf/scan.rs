@@ -81,6 +81,11 @@ impl Scan {
         self.bases.standardise(level, code);
     }
 
+    /// Whether the strand has an ORF so long that only its beginning is scored.
+    pub fn is_decided(&self) -> bool {
+        self.frames.longest_from_start().length() >= DECISIVE_ORF
+    }
+
     /// How many of the bases come from the sequence itself.
     pub fn core_length(&self) -> usize {
         self.bases.len() - RESTORED
@@ -109,7 +114,7 @@ impl Scan {
     /// Scores a strand whose ORFs are listed. In a very long ORF it stops early.
     pub fn score_as_needed(&mut self, level: Level, scores: &PairScores) {
         let longest = self.frames.longest_from_start();
-        let enough = match longest.length() >= DECISIVE_ORF {
+        let enough = match self.is_decided() {
             true => longest.start as usize + SCORED_OF_DECISIVE,
             false => self.bases.len(),
         };
@@ -212,7 +217,7 @@ mod tests {
                     letters,
                     reverse: random.bool(),
                 };
-                scan.load(level, strand, &GeneticCode::default());
+                scan.load(level, strand, GeneticCode::standard());
                 scan.score(level, &scores, usize::MAX);
                 let first = scan.composition.table() * PAIRS;
                 let codons = scan.bases.codons().to_vec();

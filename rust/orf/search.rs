@@ -2,8 +2,12 @@
 
 use fearless_simd::Level;
 
-use super::{LocatedOrf, OrfFinder, Scan, ScoredOrf};
+use super::{LocatedOrf, Orf, OrfFinder, Scan, ScoredOrf};
+use crate::proteins::{Hiding, Matches, OrfSamples, WORD_BASES};
 use crate::sequence::{GeneticCode, Strand};
+
+/// A match of this score, which is three hits close together, can decide between ORFs.
+const OVERRULING_MATCH: i32 = 36;
 
 /// What is known of the strand that was last searched.
 pub struct OrfSearch<'a> {
@@ -19,6 +23,12 @@ pub struct OrfSearch<'a> {
     pub best: Option<ScoredOrf>,
     /// The likeliest ORF that ends elsewhere.
     pub rival: Option<ScoredOrf>,
+    /// The strand's protein words, after [`Self::consult_proteins`].
+    pub matches: Matches,
+    /// The words of ORFs that wait to be looked up.
+    pub samples: OrfSamples,
+    /// Only training hides any hits.
+    pub hiding: Hiding,
 }
 
 impl<'a> OrfSearch<'a> {
@@ -31,6 +41,9 @@ impl<'a> OrfSearch<'a> {
             scan: Scan::default(),
             best: None,
             rival: None,
+            matches: Matches::default(),
+            samples: OrfSamples::default(),
+            hiding: Hiding::default(),
         }
     }
 
@@ -47,10 +60,47 @@ impl<'a> OrfSearch<'a> {
         self.choose();
     }
 
-    /// The second half of [`Self::run`], for a strand whose ORFs are listed.
+    /// Chooses by composition alone, in a strand whose ORFs are listed.
     pub fn choose(&mut self) {
         self.scan.score_as_needed(self.level, &self.finder.pairs);
-        [self.best, self.rival] = self.finder.likeliest(self.level, &self.scan);
+        [self.best, self.rival] = self.finder.likeliest(self.level, &self.scan, None);
+    }
+
+    /// Looks up all words of a scored strand whose ORF is `own`, and gives the score of the best
+    /// match in another ORF. If only that one is a known protein, it is given too.
+    pub fn consult_proteins(&mut self, own: Orf) -> (i32, Option<ScoredOrf>) {
+        let Some(table) = &self.finder.proteins else {
+            return (0, None);
+        };
+        let (level, scan, matches) = (self.level, &mut self.scan, &mut self.matches);
+        matches.find(level, table, &scan.bases, self.hiding);
+        let is_elsewhere =
+            |&&at: &&u32| !(own.start..own.end).contains(&at) || at % 3 != own.start % 3;
+        if matches.known().iter().filter(is_elsewhere).count() < 2 {
+            return (0, None);
+        }
+        scan.frames.find(level, &scan.bases);
+        let others = scan.frames.leading().iter().chain(scan.frames.from_start());
+        let others = others.filter(|orf| orf.end != own.end && orf.length() as usize > WORD_BASES);
+        let matched = |orf: &Orf| (matches.within(orf.sense()).best, orf.end);
+        let (score, end) = others.map(matched).max().unwrap_or_default();
+        let overrules = score >= OVERRULING_MATCH && !matches.within(own.sense()).is_known();
+        let known = overrules.then(|| self.finder.likeliest(level, scan, Some(end))[0]);
+        (score, known.flatten())
+    }
+
+    /// The share of an ORF that looks like known protein; NaN without a table.
+    pub fn known_share(&mut self, strand: Strand, orf: &LocatedOrf, code: &GeneticCode) -> f32 {
+        let Some(table) = &self.finder.proteins else {
+            return f32::NAN;
+        };
+        let (letters, bases) = (&strand.letters[orf.span.clone()], &mut self.scan.bases);
+        bases.load(self.level, letters, strand.reverse, 0);
+        bases.standardise(self.level, code);
+        let sense = 0..letters.len() - orf.stop_length();
+        self.samples.add(self.level, bases, sense, self.hiding);
+        let words = self.samples.look_up(table).last().unwrap_or_default();
+        words.known_share()
     }
 
     /// The likeliest ORF, placed on `strand`, which was the last to be searched.

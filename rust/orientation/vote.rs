@@ -1,6 +1,6 @@
 //! What one record says about its orientation.
 
-use crate::orf::{Orf, OrfSearch, Scan, has_open_blocks};
+use crate::orf::{LocatedOrf, Orf, OrfSearch, Scan, has_open_blocks};
 use crate::sequence::Strand;
 use crate::sequence::bases::BLOCK;
 
@@ -13,6 +13,8 @@ const UPSTREAM_STARTS: u32 = 2;
 /// seldom reaches this score in nats a codon.
 const HIGH_GC: f32 = 0.58;
 const ABOVE_A_BACK: f32 = 0.2;
+/// No part of a mitochondrial gene scores this many nats in the standard code.
+const BEYOND_ANOTHER_CODE: f32 = 22.0;
 
 /// How an ORF lies in its record, which tells mRNAs from lncRNAs that are antisense to one.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -91,6 +93,30 @@ impl CodingOrf {
         }
         search.choose();
         Self::of(search)
+    }
+
+    /// An ORF that was recognised as a gene in another way, with this score.
+    pub fn recognised(orf: &LocatedOrf, nats: f32) -> Self {
+        Self {
+            length: orf.span.len() as u32,
+            nats,
+            shape: if orf.has_start && orf.has_stop {
+                Shape::Whole
+            } else {
+                Shape::Open
+            },
+            may_be_a_back: false,
+        }
+    }
+
+    /// In nucleotides.
+    pub fn length(self) -> usize {
+        self.length as usize
+    }
+
+    /// Whether it scores as only a gene in the code that it was found with does.
+    pub fn settles_the_code(orf: Option<Self>) -> bool {
+        orf.is_some_and(|orf| orf.nats >= BEYOND_ANOTHER_CODE)
     }
 
     /// Whether the other strand need not be looked at.
@@ -177,8 +203,8 @@ mod tests {
     fn the_early_exits_lose_no_orf_and_votes_survive_sending() {
         let model = include_bytes!("../../python/lncfast/models/universal.model");
         let finder = OrfFinder::load(&ModelFile::from_bytes(model).unwrap()).unwrap();
-        let (mut random, code) = (fastrand::Rng::with_seed(3), GeneticCode::default());
-        let (mut search, mut found) = (OrfSearch::new(&finder, &code), 0);
+        let (mut random, code) = (fastrand::Rng::with_seed(3), GeneticCode::standard());
+        let (mut search, mut found) = (OrfSearch::new(&finder, code), 0);
         for _ in 0..3000 {
             // ORFs of about the least length, between stops in every frame.
             let (codons, flanks) = (random.usize(35..180), random.usize(..40));

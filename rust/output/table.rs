@@ -152,7 +152,7 @@ impl Table {
     }
 
     /// The fields of the header. Two of one name would trip most readers of tables, so a matrix's
-    /// column that repeats an earlier name becomes, for example, `feature_length`.
+    /// column that has the name of another becomes, for example, `feature_length`.
     pub fn header(&self) -> Vec<String> {
         let mut header: Vec<String> = Vec::new();
         for (name, column) in &self.columns {
@@ -160,11 +160,11 @@ impl Table {
                 header.push(name.to_string());
                 continue;
             };
-            let unique = |own: &String| match header.contains(own) {
+            let unique = |own: &String| match self.columns.iter().any(|(other, _)| other == own) {
                 true => format!("{name}_{own}"),
                 false => own.clone(),
             };
-            header.extend(names.iter().map(unique).collect::<Vec<_>>());
+            header.extend(names.iter().map(unique));
         }
         header
     }

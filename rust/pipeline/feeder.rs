@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex};
 
-use super::{CHUNK_BYTES, Slot, Survey, Task};
+use super::{Adapted, CHUNK_BYTES, Head, Slot, Survey, Task};
 use crate::error::{Error, Result};
 use crate::input::Batch;
 use crate::input::{Chunk, Context, Input};
@@ -85,6 +85,8 @@ struct Tracked {
     /// Surveyed batches that wait for the votes that follow them.
     waiting: VecDeque<(Batch, Survey)>,
     is_noted: bool,
+    /// What its head showed. It follows the note on strands, which callers look for first.
+    head_note: Option<Note>,
 }
 
 /// The state of the thread that reads.
@@ -133,11 +135,17 @@ impl Feeder {
 
     fn read(&mut self, number: usize, input: Box<dyn Input>, emit: Emit) -> Result<()> {
         let name = input.name().to_owned();
-        let chunks = input.chunks(&self.context)?;
-        let Some(tracker) = self.shared.task.tracker() else {
-            let mut unnoted = Some(name);
+        let is_one_chunk = self.context.pool.is_none();
+        let mut head = Head::new(input.chunks(&self.context)?, is_one_chunk);
+        let (task, head_note) = match self.shared.task.adapt(&name, &mut head) {
+            Some(Adapted { task, note }) => (task, note),
+            None => (self.shared.task.clone(), None),
+        };
+        let chunks = head.into_chunks();
+        let Some(tracker) = task.tracker() else {
+            let mut unnoted = Some((name, head_note));
             for chunk in chunks {
-                self.process(chunk?, number, unnoted.take(), emit)?;
+                self.process(task.clone(), chunk?, number, unnoted.take(), emit)?;
             }
             return Ok(());
         };
@@ -146,6 +154,7 @@ impl Feeder {
             tracker,
             waiting: VecDeque::new(),
             is_noted: false,
+            head_note,
         });
         let threads = (self.context.pool.as_ref()).map_or(0, |pool| pool.current_num_threads());
         for chunk in chunks {
@@ -153,11 +162,11 @@ impl Feeder {
                 .tracked
                 .back()
                 .and_then(|input| input.tracker.tally().last());
-            let chunk = chunk?;
+            let (chunk, task) = (chunk?, task.clone());
             self.surveying
                 .push_back(Surveying::Chunk(self.start(move |shared| {
                     let batch = shared.parse(chunk.as_ref(), number)?;
-                    let survey = shared.task.clone().survey(&batch, latest);
+                    let survey = task.survey(&batch, latest);
                     Ok((batch, survey))
                 })));
             self.track(threads + threads.div_ceil(2), emit)?;
@@ -184,19 +193,24 @@ impl Feeder {
         receiver
     }
 
-    /// Starts all the work on a chunk. An input's first comes with the input's name, for notes.
+    /// Starts all the work on a chunk. An input's first comes with the input's name and what its
+    /// head showed, for notes.
     fn process(
         &self,
+        task: Arc<dyn Task>,
         chunk: Box<dyn Chunk>,
         input: usize,
-        name: Option<String>,
+        opening: Option<(String, Option<Note>)>,
         emit: Emit,
     ) -> Result<()> {
         let size = chunk.size();
         let piece = self.start(move |shared| {
             let batch = shared.parse(chunk.as_ref(), input)?;
-            let mut piece = shared.task.process(&batch)?;
-            piece.notes = name.map_or(Vec::new(), |name| shared.opening_notes(&name, &batch));
+            let mut piece = task.process(&batch)?;
+            if let Some((name, head_note)) = opening {
+                piece.notes = shared.opening_notes(&name, &batch);
+                piece.notes.extend(head_note);
+            }
             Ok(shared.deliver(piece, batch))
         });
         line_up(piece, size, emit)
@@ -237,6 +251,9 @@ impl Feeder {
             && let Some(mut note) = strand_note(&input.name, input.tracker.tally())
         {
             (note.is_provisional, input.is_noted) = (!has_ended, true);
+            emit(Some(ready(Ok(Piece::noting(vec![note])))))?;
+        }
+        if let Some(note) = input.head_note.take_if(|_| has_ended) {
             emit(Some(ready(Ok(Piece::noting(vec![note])))))?;
         }
         while let Some(count) = input.waiting.front().map(|(batch, _)| batch.len())

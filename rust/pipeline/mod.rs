@@ -4,6 +4,7 @@
 //! its own chunk. The caller takes the pieces in input order.
 
 mod feeder;
+mod head;
 mod task;
 mod wrappers;
 
@@ -14,7 +15,8 @@ use std::time::Duration;
 
 use feeder::Feeder;
 pub use feeder::strand_note;
-pub use task::{Survey, Task};
+pub use head::Head;
+pub use task::{Adapted, Survey, Task};
 pub use wrappers::{Voting, WithInputColumn, WithKnownStrands};
 
 use crate::error::{Error, Result};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::CHUNK_BYTES;
+use super::{CHUNK_BYTES, Head};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::orientation::{StrandChoice, Tracker, Vote};
-use crate::output::Piece;
+use crate::output::{Note, Piece};
 
 /// The work to do on every record.
 pub trait Task: Send + Sync {
@@ -16,6 +16,11 @@ pub trait Task: Send + Sync {
     /// Slow work wants smaller chunks, to share it evenly and to stop promptly.
     fn chunk_bytes(&self) -> usize {
         CHUNK_BYTES
+    }
+
+    /// The task that takes over one `input`, if its first records may change how all are read.
+    fn adapt(&self, _input: &str, _head: &mut Head) -> Option<Adapted> {
+        None
     }
 
     /// A tracker for each input, if the work needs its orientation. Chunks then go to
@@ -38,6 +43,14 @@ pub trait Task: Send + Sync {
     fn remarks(&self, _first: &Batch) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// A task that has seen the head of an input.
+pub struct Adapted {
+    /// It adapts no further.
+    pub task: Arc<dyn Task>,
+    /// What it found, if that was anything unusual.
+    pub note: Option<Note>,
 }
 
 type Finish = dyn FnOnce(&Batch, &[StrandChoice]) -> Result<Piece> + Send;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Survey, Task};
+use super::{Adapted, Head, Survey, Task};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::orientation::{StrandChoice, Tracker, Vote};
@@ -13,7 +13,7 @@ pub struct WithInputColumn {
     /// The task.
     pub task: Arc<dyn Task>,
     /// One for each input of the run.
-    pub names: Vec<String>,
+    pub names: Arc<[String]>,
 }
 
 impl WithInputColumn {
@@ -32,6 +32,12 @@ impl Task for WithInputColumn {
 
     fn chunk_bytes(&self) -> usize {
         self.task.chunk_bytes()
+    }
+
+    fn adapt(&self, input: &str, head: &mut Head) -> Option<Adapted> {
+        let (Adapted { task, note }, names) = (self.task.adapt(input, head)?, self.names.clone());
+        let task = Arc::new(Self { task, names });
+        Some(Adapted { task, note })
     }
 
     fn tracker(&self) -> Option<Tracker> {

@@ -13,6 +13,8 @@ pub const AMBIGUOUS: u8 = 4;
 pub const AMBIGUOUS_CODON: u8 = 64;
 /// Bytes in the widest vector, and bits in a mask word.
 pub const BLOCK: usize = 64;
+/// Bits 0, 3, 6 and so on: one frame of a mask word.
+pub const EVERY_THIRD: u64 = 0x9249_2492_4924_9249;
 
 /// The low four bits tell A, C, G, T, U and N apart, in either case.
 const LETTER_BY_NIBBLE: [u8; 16] = *b"@A@CTU@G@@@@@@N@";

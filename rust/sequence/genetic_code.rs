@@ -1,5 +1,7 @@
 //! NCBI's genetic codes, as their differences from the standard one.
 
+use std::sync::LazyLock;
+
 use super::bases::{AMBIGUOUS_CODON, codon_of};
 use crate::error::{Error, Result};
 
@@ -8,7 +10,7 @@ pub const STANDARD: &[u8; 65] =
     b"KNKNTTTTRSRSIIMIQHQHPPPPRRRRLLLLEDEDAAAAGGGGVVVV*Y*YSSSS*CWCLFLFX";
 
 /// Codons that may be a stop or an amino acid (tables 27, 28 and 31) are read as the amino acid.
-const DIFFERENCES: &[(u32, &str)] = &[
+const DIFFERENCES: &[(u8, &str)] = &[
     (1, ""),
     (2, "AGA* AGG* ATAM TGAW"),
     (3, "ATAM CTAT CTCT CTGT CTTT TGAW"),
@@ -39,33 +41,54 @@ const DIFFERENCES: &[(u32, &str)] = &[
 ];
 
 /// What each codon means.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct GeneticCode {
+    number: u8,
     amino_acids: [u8; 65],
     equivalents: Option<[u8; 65]>,
 }
 
-impl Default for GeneticCode {
-    fn default() -> Self {
-        Self {
-            amino_acids: *STANDARD,
-            equivalents: None,
-        }
-    }
-}
+static ALL: LazyLock<Vec<GeneticCode>> =
+    LazyLock::new(|| DIFFERENCES.iter().map(GeneticCode::differing).collect());
 
 impl GeneticCode {
+    /// Table 1.
+    pub fn standard() -> &'static Self {
+        Self::known(1)
+    }
+
+    /// Table 6.
+    pub fn ciliate() -> &'static Self {
+        Self::known(6)
+    }
+
+    /// Table 28, in which every codon can be an amino acid.
+    pub fn without_stops() -> &'static Self {
+        Self::known(28)
+    }
+
+    fn known(number: i64) -> &'static Self {
+        Self::numbered(number).expect("the table is in the list")
+    }
+
     /// The code with this NCBI table number.
-    pub fn numbered(number: i64) -> Result<Self> {
-        let found = DIFFERENCES.iter().find(|(n, _)| i64::from(*n) == number);
-        let Some((_, differences)) = found else {
+    pub fn numbered(number: i64) -> Result<&'static Self> {
+        let found = ALL.iter().find(|code| i64::from(code.number) == number);
+        found.ok_or_else(|| {
             let known: Vec<_> = DIFFERENCES.iter().map(|(n, _)| n.to_string()).collect();
-            return Err(Error::Usage(format!(
+            Error::Usage(format!(
                 "genetic code {number} is not an NCBI table; choose one of {}",
                 known.join(", ")
-            )));
+            ))
+        })
+    }
+
+    fn differing(&(number, differences): &(u8, &str)) -> Self {
+        let mut this = Self {
+            number,
+            amino_acids: *STANDARD,
+            equivalents: None,
         };
-        let mut this = Self::default();
         for change in differences.split_whitespace().map(str::as_bytes) {
             let changed = usize::from(codon_of(&[change[0], change[1], change[2]]));
             this.amino_acids[changed] = change[3];
@@ -75,7 +98,12 @@ impl GeneticCode {
             let same_meaning = STANDARD.iter().position(|&amino| amino == change[3]);
             equivalents[changed] = same_meaning.map_or(AMBIGUOUS_CODON, |codon| codon as u8);
         }
-        Ok(this)
+        this
+    }
+
+    /// Its NCBI table number.
+    pub fn number(&self) -> u8 {
+        self.number
     }
 
     /// The amino acid of a codon code: `*` for a stop, `X` for an ambiguous codon.

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::bases::{AMBIGUOUS, BLOCK, code, codon};
+
 /// A sequence and the strand to read it on.
 #[derive(Debug, Clone, Copy)]
 pub struct Strand<'a> {
@@ -39,6 +41,32 @@ impl<'a> Strand<'a> {
         } else {
             span
         }
+    }
+
+    /// The code of the base at `at`, counted along this strand.
+    #[inline]
+    pub fn base(self, at: usize) -> u8 {
+        match self.reverse {
+            false => code(self.letters[at]),
+            true => 3u8
+                .checked_sub(code(self.letters[self.letters.len() - 1 - at]))
+                .unwrap_or(AMBIGUOUS),
+        }
+    }
+
+    /// The code of the codon that starts there.
+    #[inline]
+    pub fn codon(self, at: usize) -> u8 {
+        codon([self.base(at), self.base(at + 1), self.base(at + 2)])
+    }
+
+    /// Starts to bring its first letters into the cache, which a chunk is too large for.
+    #[inline]
+    pub fn prefetch(self) {
+        let lines = self.letters.iter().step_by(BLOCK).take(48);
+        lines
+            .chain(self.letters.last())
+            .for_each(crate::simd::prefetch);
     }
 
     /// The other strand.

@@ -12,7 +12,7 @@ pub struct Translator {
 
 impl Translator {
     /// The amino acids of `letters`. A codon such as GCN, which can mean only one, is not `X`.
-    pub fn translate(&mut self, letters: &[u8], genetic_code: &GeneticCode) -> &[u8] {
+    pub fn translate(&mut self, letters: &[u8], genetic_code: &GeneticCode) -> &mut [u8] {
         self.bases.load(crate::simd::level(), letters, false, 0);
         let (codons, _) = self.bases.codons()[..letters.len()].as_chunks::<3>();
         let (spelt, _) = letters.as_chunks::<3>();
@@ -23,7 +23,7 @@ impl Translator {
         self.protein.clear();
         self.protein
             .extend(codons.iter().zip(spelt).map(amino_acid));
-        &self.protein
+        &mut self.protein
     }
 }
 
@@ -58,9 +58,9 @@ mod tests {
 
     #[test]
     fn ambiguous_codons_are_resolved_where_they_can_be() {
-        let (mut translator, code) = (Translator::default(), GeneticCode::default());
+        let (mut translator, code) = (Translator::default(), GeneticCode::standard());
         let letters = b"AUGgcnAARATHNNNTARYTArayGC";
-        let protein = translator.translate(letters, &code);
+        let protein = translator.translate(letters, code);
         assert_eq!(protein, b"MAKIXXLB");
     }
 }

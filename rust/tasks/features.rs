@@ -10,7 +10,7 @@ use crate::pipeline::Task;
 use crate::sequence::{GeneticCode, Strand};
 
 enum FeatureSet {
-    Lncrnapred(GeneticCode),
+    Lncrnapred(&'static GeneticCode),
     Kmers { k: u32, without_tails: bool },
 }
 
@@ -22,7 +22,7 @@ pub struct FeatureTask {
 
 impl FeatureTask {
     /// The 89 features of LncRNApred.
-    pub fn lncrnapred(code: GeneticCode) -> Self {
+    pub fn lncrnapred(code: &'static GeneticCode) -> Self {
         let (set, names) = (FeatureSet::Lncrnapred(code), lncrnapred::names().into());
         Self { set, names }
     }

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lncfast.analysis.attribution import Weights
 
 SHORTEST_ORF = 30
+_CILIATE_CODE = 6
 
 
 class Orf(NamedTuple):
@@ -41,11 +42,10 @@ class Explanation:
     def __init__(self, sequence: str, work: Prediction) -> None:
         self.sequence = sequence
         self.model = load_model(work.model)
-        self._genetic_code = work.code
         job = Job({"sequence": sequence}, work, 1, is_subjob=True)
         table = job.table()
         self._features = table.matrix[0]
-        names = table.columns[1 : -len(self._features)]
+        names = [name for name in table.columns[1:] if name not in table.matrix_columns]
         self.call: dict[str, Any] = {name: table[name].tolist()[0] for name in names}
         """The row of `predict`, without `id`."""
         self.is_reverse: bool = self.call["strand"] == "-"
@@ -113,7 +113,7 @@ class Explanation:
 
     def _view(self, is_reverse: bool) -> _core.StrandView:
         model = self.model.evaluator(_core.CodingModel)
-        return _core.StrandView(model, self.sequence, is_reverse, self._genetic_code)
+        return _core.StrandView(model, self.sequence, is_reverse, self.call["genetic_code"])
 
     def _frame(self, start: int, end: int, is_reverse: bool) -> int:
         return -1 - (len(self.sequence) - end) % 3 if is_reverse else 1 + start % 3
@@ -132,10 +132,15 @@ def explain(
 ) -> Explanation:
     """Calls one sequence, which is never taken for a path, and keeps the evidence.
 
-    To explain a row of a larger run, pass that run's `notes[0].decision` as `strand`.
+    To explain a row of a larger run, pass that run's `notes[0].decision` as `strand`. If the
+    run was in the ciliate code, which one sequence cannot show, pass 6 as `genetic_code`.
     """
     work = Prediction(model, strand, threshold, genetic_code, with_features=True)
     return Explanation(one_sequence(sequence), work)
+
+
+def _printed(value: object) -> str:
+    return f"{value:.6f}".replace("nan", "NA") if isinstance(value, float) else str(value)
 
 
 def explain_row(sequence: str, model: ModelLike, strand: str, row: dict[str, str]) -> Explanation:
@@ -143,9 +148,12 @@ def explain_row(sequence: str, model: ModelLike, strand: str, row: dict[str, str
 
     A run may change its decision midway, so the others are tried until one gives that row.
     """
+    # The record shows a mitochondrial code again by itself, but no code of the whole input.
+    code = int(row["genetic_code"])
+    known_code = code if code == _CILIATE_CODE else None
     for decision in (strand, "both", "oriented", "unproven", "undecided"):
-        found = explain(sequence, model=model, strand=decision)
-        call = {**found.call, "coding_probability": f"{found.call['coding_probability']:.6f}"}
-        if call["label"] == "unscored" or all(str(call[name]) == row[name] for name in call):
+        found = explain(sequence, model=model, strand=decision, genetic_code=known_code)
+        call = {name: _printed(value) for name, value in found.call.items()}
+        if call["label"] == "unscored" or all(call[name] == row[name] for name in call):
             break
     return found

@@ -33,7 +33,7 @@ class PredictOptions(TypedDict, total=False):
     threshold: float | None
     """The least probability that is called coding; by default, the model's."""
     genetic_code: int | None
-    """An NCBI table number; by default, the model's."""
+    """An NCBI table for every record; by default, it is found or taken from the annotation."""
     with_features: bool
     """Whether to append the model's features."""
     genome: StrPath | None
@@ -84,7 +84,6 @@ class Prediction(Work):
                 "--reference, --gtf and --min-exons need an annotation as the input, with --genome"
             )
         self.model = load_model(self.model)
-        self.genetic_code = self.code
         self.classify = self.classify or self.class_model is not None
         if self.classify and self.format != "lncfast" and not {"lncrna", "gtf"} & {*self.streams}:
             raise UsageError(f"the {self.format} table has no room for classes; drop one option")
@@ -93,7 +92,7 @@ class Prediction(Work):
 
     @property
     def code(self) -> int:
-        """The genetic code that was asked for, or else the model's."""
+        """The genetic code that was asked for, or else the one that records start from."""
         asked = self.genetic_code
         return load_model(self.model).genetic_code if asked is None else asked
 
@@ -115,6 +114,7 @@ class Prediction(Work):
             strand=self.strand,
             threshold=self.cutoff,
             genetic_code=self.code,
+            is_code_forced=self.genetic_code is not None,
             has_annotation=self.genome is not None,
             has_reference=self.reference is not None,
             classifier=classes.evaluator(_core.ClassModel) if classes else None,

@@ -84,8 +84,9 @@ def add_genetic_code(parser: ArgumentParser, default: int | None = 1) -> None:
         type=int,
         default=default,
         metavar="N",
-        help="NCBI translation table (default: 1, the standard code"
-        + (")" if default else ", unless the model was trained with another)"),
+        help="NCBI translation table (default: 1, the standard code)"
+        if default
+        else "NCBI translation table for every record (default: found from the input)",
     )
 
 

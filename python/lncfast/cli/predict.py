@@ -98,6 +98,8 @@ def run(given: Namespace) -> None:
     details = ": " + ", ".join(f"{counts[n]:,} {n}" for n in _core.LABELS)
     if given.format != "lncfast" and counts["unscored"]:
         details += f", which the {given.format} table leaves out"
+    if counts["other_genetic_code"]:
+        details += f"; {counts['other_genetic_code']:,} in another genetic code"
     if "named" in counts:
         details += f"; {counts['named']:,} named"
     if given.lncrna:

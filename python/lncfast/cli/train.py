@@ -21,6 +21,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         "one file for each class",
     )
     parser.add_argument(
+        "--proteins",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FASTA",
+        help="proteins that the model is to know too; alone, they are added to the default model",
+    )
+    parser.add_argument(
         "-o", "--output", required=True, metavar="FILE", help="where to write the model"
     )
     parser.add_argument(
@@ -52,16 +61,19 @@ def run(given: Namespace) -> None:
     if bool(given.annotation) != bool(given.genome) or (given.annotation and given.coding):
         raise lncfast.UsageError("give --annotation and --genome together, and without --coding")
     given.coding = [given.annotation] if given.annotation else given.coding
-    if not given.coding and not given.classes:
+    if not given.coding and not given.classes and (given.noncoding or not given.proteins):
         raise lncfast.UsageError("nothing to train on; give --coding mrna.fa, or --classes")
     started = time.monotonic()
 
     def step(work: str) -> None:
         console.say(given, f"{time.monotonic() - started:4.0f} s  {work}")
 
+    has_method = given.variant or given.method != DEFAULT_METHOD
     if given.classes:
-        if given.coding or given.noncoding or given.variant or given.method != DEFAULT_METHOD:
-            raise lncfast.UsageError("--classes takes no --coding, --noncoding or method; drop it")
+        if given.coding or given.noncoding or given.proteins or has_method:
+            raise lncfast.UsageError(
+                "--classes takes no --coding, --noncoding, --proteins or method; drop it"
+            )
         model = lncfast.train_classes(
             given.classes,
             output=given.output,
@@ -72,6 +84,14 @@ def run(given: Namespace) -> None:
         )
         step(f"wrote {given.output}")
         print(model.card, end="")
+        return
+    if not given.coding:
+        if has_method or given.report or given.genetic_code != 1:
+            raise lncfast.UsageError(
+                "--proteins alone trains nothing, so it takes no method, report or genetic code"
+            )
+        lncfast.add_proteins(given.proteins, output=given.output)
+        step(f"wrote {given.output}")
         return
     training = lncfast.train(**options.keywords(given, "classes", "annotation"), step=step)
     step(f"wrote {given.output}")

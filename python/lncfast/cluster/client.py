@@ -7,6 +7,7 @@ import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from functools import cached_property
 from itertools import count, islice, zip_longest
 from operator import getitem
@@ -109,7 +110,8 @@ class _Cluster:
     ) -> Iterator[tuple[Part, worker.Block]]:
         with _as_cluster_error():
             self._require_lncfast()
-            for pending in self._in_turn(self._submitted(run, files, piece_bytes, needs_votes)):
+            sent = self._sent_once(run)
+            for pending in self._in_turn(self._submitted(sent, files, piece_bytes, needs_votes)):
                 yield pending.part, worker.Block(list(pending.notes))
                 for block in self._blocks(pending):
                     yield pending.part, block
@@ -121,11 +123,18 @@ class _Cluster:
             if isinstance(answer, ImportError):
                 raise ClusterError(f"{address}: the worker cannot import lncfast; install it there")
 
+    def _sent_once(self, run: worker.RunSettings) -> Any:
+        """A future of the settings, which hold 25 MB for a model with a table of proteins."""
+        from dask import config
+
+        with config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}):
+            return self._submit(copy, run, urgent=True)
+
     def _submit(self, function: Callable[..., object], *arguments: object, urgent: bool) -> Any:
         return self._client.submit(function, *arguments, pure=False, priority=int(urgent))
 
     def _submitted(
-        self, run: worker.RunSettings, files: list[Part], piece_bytes: int, needs_votes: bool
+        self, run: Any, files: list[Part], piece_bytes: int, needs_votes: bool
     ) -> Iterator[_Pending]:
         """Submits a part each time that one is asked for."""
         for file in files:

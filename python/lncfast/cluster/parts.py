@@ -46,16 +46,24 @@ class Part(Sources):
             return -(-self.bytes // part_bytes) if file.read(1) == b">" else 1
 
     def inputs(self) -> Iterator[list[_core.Input]]:
+        self._check_unchanged()
+        if self.count == 1:
+            yield from self._whole.inputs()
+        else:
+            yield [_core.Input.file(self.paths[0], self.index, self.count)]
+
+    def whole_file(self) -> _core.Input:
+        """The file that it is cut from."""
+        self._check_unchanged()
+        return _core.Input.file(self.paths[0], 0, 1)
+
+    def _check_unchanged(self) -> None:
         for path, stamp in self._stamps.items():
             if _stamp(path) != stamp:
                 raise ClusterError(
                     f"{path}: a worker finds no such file, or another; keep it unchanged, on a "
                     "file system that all workers share"
                 )
-        if self.count == 1:
-            yield from self._whole.inputs()
-        else:
-            yield [_core.Input.file(self.paths[0], self.index, self.count)]
 
     def as_given(self, message: str) -> str:
         """A worker's message, with the files named as the caller named them."""

@@ -56,16 +56,25 @@ class Block:
     is_last: bool = False
 
 
+def _job(run: RunSettings, part: Part) -> tuple[Job, list[Note]]:
+    """Each part of a file is read as the file's head says. The first part has the notes on that."""
+    job = Job(part, run.load(), run.threads, is_subjob=True)
+    if part.count == 1:
+        return job, []
+    job.task, notes = job.task.for_parts_of(part.whole_file())
+    return job, [Note(*note) for note in notes if part.index == 0]
+
+
 def vote(run: RunSettings, part: Part) -> bytes:
     """What each of the part's records says about its orientation."""
-    job = Job(part, run.load(), run.threads, is_subjob=True)
+    job, _ = _job(run, part)
     job.task = job.task.voting() or job.task
     return b"".join(votes for piece in job.pieces(as_columns=False) for _, votes in piece.streams)
 
 
 def compute(run: RunSettings, part: Part, strands: StrandRuns | None) -> list[bytes]:
     """The part's blocks, pickled: Dask can weigh bytes, and spill them to disk."""
-    job = Job(part, run.load(), run.threads, is_subjob=True)
+    job, notes = _job(run, part)
     if strands is not None:
         job.task = job.task.with_known_strands(strands)
     if part.input_name is not None:
@@ -77,6 +86,6 @@ def compute(run: RunSettings, part: Part, strands: StrandRuns | None) -> list[by
         if size >= BLOCK_BYTES:
             blocks.append(pickle.dumps(block))
             block, size = Block(), 0
-    block.notes = job.notes
+    block.notes = job.notes + notes
     block.is_last = True
     return [*blocks, pickle.dumps(block)]

@@ -27,6 +27,7 @@ def summary_json(path: StrPath, sources: Sources, work: Prediction, summary: Sum
     inputs = sources.paths if work.genome is None else sources.paths[:1]
     settings = {name: value for name, value in vars(work).items() if name not in _NO_SETTINGS}
     settings |= {"threshold": work.cutoff, "class_model": classes[0].name if classes else None}
+    settings |= {"genetic_code": work.code, "genetic_code_forced": work.genetic_code is not None}
     bars = {
         "Coding": counts["coding"],
         "lncRNA": counts["lncrna"],

@@ -37,7 +37,7 @@ class Model:
 
     @classmethod
     def from_parts(cls, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Model:
-        """A model of settings that JSON can hold, and int16, int32 or float32 arrays."""
+        """A model of settings that JSON can hold, and uint8, int16, int32 or float32 arrays."""
         flat = {name: array.ravel() for name, array in arrays.items()}
         return cls(_core.ModelFile(json.dumps(header), flat))
 
@@ -87,11 +87,15 @@ class Model:
 
     def arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
         """Copies of the flat arrays whose names start with `prefix`."""
-        return {name: a for name, a in self.file.arrays().items() if name.startswith(prefix)}
+        return self.file.arrays(prefix)
 
     def changed(self, **settings: object) -> Model:
         """A copy with other settings."""
-        return self.from_parts({**self.header, **settings}, self.arrays())
+        return self.from_parts({**self.header, **settings}, {}).with_arrays_of(self)
+
+    def with_arrays_of(self, other: Model, prefix: str = "") -> Model:
+        """A copy that shares the arrays of `other` whose names start with `prefix`."""
+        return Model(self.file.with_arrays_of(other.file, prefix))
 
     def evaluator(self, build: Callable[[_core.ModelFile], _Evaluator]) -> _Evaluator:
         """What `build` makes of the file, made once."""
@@ -150,7 +154,9 @@ def _refuse_namesake(name: str) -> None:
 
 @cache
 def _load_shipped(name: str) -> Model:
-    return _load_file(SHIPPED / f"{name}.model")
+    path = SHIPPED / f"{name}.model"
+    with _naming(path):
+        return Model(_core.ModelFile.mapped(path), path)
 
 
 def _load_file(path: Path) -> Model:

@@ -64,10 +64,19 @@ class Table:
     @property
     def matrix(self) -> NDArray[Any]:
         """The feature columns as one 2-D array."""
-        block = self._block(max(at for name, (at, _) in self._layout().items() if name != "input"))
-        if block.ndim != 2:
-            raise AttributeError("matrix")
-        return block
+        return self._block(self._matrix_index())
+
+    @property
+    def matrix_columns(self) -> list[str]:
+        """The names of the columns of `matrix`."""
+        wanted = self._matrix_index()
+        return [name for name, (index, _) in self._layout().items() if index == wanted]
+
+    def _matrix_index(self) -> int:
+        for index in sorted({index for index, _ in self._layout().values()}, reverse=True):
+            if self._block(index).ndim == 2:
+                return index
+        raise AttributeError("matrix")
 
     def to_pandas(self) -> pandas.DataFrame:
         """The same columns as a data frame. Needs the extra `pandas`."""

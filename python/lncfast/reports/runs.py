@@ -52,7 +52,8 @@ class PredictionReport:
         _add_counts(page, tiles | {"low confidence": counts["low_confidence"]})
         for measure, caption in _CAPTIONS.items():
             page.plot(caption, plots.distribution, self._distributions, measure)
-        settings = {"cutoff": f"{work.cutoff:g}", "strand": work.strand, "genetic code": work.code}
+        code = work.genetic_code or "auto"
+        settings = {"cutoff": f"{work.cutoff:g}", "strand": work.strand, "genetic code": code}
         _add_settings(page, job, load_model(work.model), settings)
         return page.to_bytes()
 

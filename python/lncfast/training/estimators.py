@@ -98,8 +98,7 @@ class SequenceFeatures(TransformerMixin, _OnSequences):  # type: ignore[misc]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The columns' names."""
-        empty = self._run(self._work(), [])
-        return np.array(empty.columns[-empty.matrix.shape[1] :], object)
+        return np.array(self._run(self._work(), []).matrix_columns, object)
 
 
 class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lncfast.errors import UsageError
 
 MISSING = "NA"
-NUMERIC = ("length", "coding_probability", "orf_start", "orf_end")
+NUMERIC = ("length", "coding_probability", "orf_start", "orf_end", "genetic_code", "known_protein")
 
 
 class Rows:

@@ -120,7 +120,7 @@ class Upload:
     def _explain(self, row: int) -> lncfast.Explanation:
         _, sequence = self.sequences.record(row)
         notes = self.summary.notes if self.summary else []
-        strand = notes[0].decision if notes else self.strand
+        strand = notes[0].decision if notes and self.strand == "auto" else self.strand
         return explain_row(sequence, self.model, strand, self.rows.by_column(row))
 
     def delete(self) -> None:

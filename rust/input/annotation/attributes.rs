@@ -6,6 +6,10 @@ use std::sync::LazyLock;
 use memchr::memchr;
 use memchr::memmem::Finder;
 
+use super::row::{Parsed, number};
+use crate::input::quoted;
+use crate::sequence::GeneticCode;
+
 const BIOTYPE_KEYS: [&[u8]; 5] = [
     b"transcript_type",
     b"transcript_biotype",
@@ -60,6 +64,27 @@ impl<'a> Attributes<'a> {
         static WORD: LazyLock<Finder> = LazyLock::new(|| Finder::new("protein_coding"));
         let says = |(key, value)| value == WORD.needle() && BIOTYPE_KEYS.contains(&key);
         WORD.find(self.0).is_some() && self.clone().any(says)
+    }
+
+    /// The code that its `transl_table` names.
+    pub(super) fn genetic_code(&self) -> Parsed<Option<&'static GeneticCode>> {
+        static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new("transl_table"));
+        let value = KEY
+            .find(self.0)
+            .and_then(|_| self.values([KEY.needle()])[0]);
+        // Tables that were saved from R or a spreadsheet fill the gaps of a column.
+        let Some(value) = value.filter(|value| !matches!(*value, b"" | b"." | b"NA")) else {
+            return Ok(None);
+        };
+        let code = number(value)
+            .ok()
+            .and_then(|n| GeneticCode::numbered(n as i64).ok());
+        code.map(Some).ok_or_else(|| {
+            format!(
+                "transl_table {} is not the number of an NCBI genetic code; correct or remove it",
+                quoted(value)
+            )
+        })
     }
 
     /// Whether it has NCBI's `exception=trans-splicing`, or GenBank's `trans_splicing`.

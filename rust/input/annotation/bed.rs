@@ -82,6 +82,7 @@ impl<'a> Bed<'a> {
         let has_type = row_type.iter().any(u8::is_ascii_alphabetic);
         let has_phase = matches!(phase, b"." | b"0" | b"1" | b"2");
         (has_type && has_phase && !attributes.is_empty()).then(|| Feature {
+            genetic_code: Attributes(attributes).genetic_code().unwrap_or_default(),
             contig: self.contig,
             source,
             kind: Kind::of(row_type),

@@ -27,6 +27,8 @@ pub use input::{AnnotatedGenome, Loci};
 pub use position::{CodingGenes, Placement, Position};
 pub use splice_sites::SpliceSites;
 
+use crate::sequence::GeneticCode;
+
 /// A stretch of a contig.
 pub type Span = Range<u64>;
 
@@ -81,6 +83,8 @@ pub struct Transcript {
     pub exons: Vec<Span>,
     /// Whether the file gives it a CDS, or it or its gene the biotype `protein_coding`.
     pub annotated_coding: bool,
+    /// The code that the `transl_table` of its CDS names, or else that of its own row.
+    pub genetic_code: Option<&'static GeneticCode>,
     /// The source, type and attributes of its own row, or else of its first exon's, between tabs.
     /// One allocation for the three makes reading faster.
     description: Vec<u8>,

@@ -112,6 +112,11 @@ impl Node {
             true => row.span.clone(),
             false => hull(self.extent.clone(), row.span.clone()),
         };
+        if row.genetic_code.is_some()
+            && (row.kind == Kind::Cds || self.transcript.genetic_code.is_none())
+        {
+            self.transcript.genetic_code = row.genetic_code;
+        }
         if row.kind != Kind::Intron && row.attributes.says_trans_spliced() {
             self.transcript.flaw = Some(Flaw::TransSpliced);
         }

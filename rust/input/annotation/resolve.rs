@@ -108,8 +108,13 @@ impl Graph {
         for number in 0..self.nodes.len() {
             let node = &mut self.nodes[number];
             if let (Some(Kind::Protein), Some(&parent)) = (node.kind, node.parents.first()) {
-                let parts = std::mem::take(&mut node.parts);
-                self.nodes[parent].parts.extend(parts);
+                let (parts, code) = (
+                    std::mem::take(&mut node.parts),
+                    node.transcript.genetic_code,
+                );
+                let parent = &mut self.nodes[parent];
+                parent.parts.extend(parts);
+                parent.transcript.genetic_code = code.or(parent.transcript.genetic_code);
             } else if node.kind == Some(Kind::Transcript)
                 && node
                     .parts
@@ -219,6 +224,8 @@ impl Graph {
                     .is_some_and(|gene| gene.is_coding),
             ),
         };
+        // A CDS may name the gene as its parent, beside the gene's transcripts.
+        let genetic_code = (node.transcript.genetic_code).or_else(|| gene?.transcript.genetic_code);
         let mut lineage = std::iter::once(node).chain(gene);
         let is_pseudogene = lineage
             .clone()
@@ -230,6 +237,7 @@ impl Graph {
         let node = &mut self.nodes[number];
         node.has_true_cds = !is_pseudogene && has_cds(&node.parts);
         node.transcript.pieces = pieces;
+        node.transcript.genetic_code = genetic_code;
         node.transcript.annotated_coding |= is_coding;
         if let Some(gene_id) = gene_id {
             node.transcript.gene_id = gene_id;

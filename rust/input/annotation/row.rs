@@ -4,6 +4,7 @@ use super::bed::Bed;
 use super::kind::Kind;
 use super::{Attributes, GenomeStrand, Span};
 use crate::input::quoted;
+use crate::sequence::GeneticCode;
 
 /// Past any genome, and far enough from overflow for any sum.
 const MAX_DIGITS: usize = 12;
@@ -21,6 +22,8 @@ pub struct Feature<'a> {
     pub strand: GenomeStrand,
     /// Whether its phase is 1 or 2.
     pub starts_inside_codon: bool,
+    /// What its `transl_table` names.
+    pub genetic_code: Option<&'static GeneticCode>,
     pub attributes: Attributes<'a>,
 }
 
@@ -90,6 +93,10 @@ impl<'a> Row<'a> {
             span,
             strand,
             starts_inside_codon: matches!(phase, b"1" | b"2"),
+            genetic_code: match kind {
+                Kind::Cds | Kind::Transcript | Kind::Gene => attributes.genetic_code()?,
+                _ => None,
+            },
             attributes,
         }))
     }

@@ -142,6 +142,29 @@ impl RangeChunk {
         }
     }
 
+    /// Parses a little at a time, while that is in the cache. False at the first fault.
+    fn parse_in_slices(&self, buffer: &mut Vec<u8>, batch: &mut Batch) -> Result<bool> {
+        const SLICE: u64 = 128 << 10;
+        let (mut from, mut size) = (self.bytes.start, SLICE);
+        while from < self.bytes.end {
+            let text = self
+                .file
+                .read(from..self.bytes.end.min(from + size), buffer)?;
+            let whole = match from + size < self.bytes.end {
+                true => fasta::record_starts(text).next_back().unwrap_or(0),
+                false => text.len(),
+            };
+            if fasta::parse(&text[..whole], batch).is_err() {
+                return Ok(false);
+            }
+            (from, size) = (
+                from + whole as u64,
+                if whole == 0 { 4 * size } else { SLICE },
+            );
+        }
+        Ok(true)
+    }
+
     /// The same records, in chunks of at most `most`.
     fn split(mut self, most: usize) -> Result<Vec<Self>> {
         let spare = self.file.spare.lock().ok().and_then(|mut all| all.pop());
@@ -170,6 +193,10 @@ impl Chunk for RangeChunk {
     fn parse(&self, batch: &mut Batch) -> Result<()> {
         thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
         BUFFER.with_borrow_mut(|buffer| {
+            if self.text.is_none() && !self.oversized && self.parse_in_slices(buffer, batch)? {
+                return Ok(());
+            }
+            batch.clear();
             let text = match &self.text {
                 Some(text) => &text[..self.size()],
                 None => self.file.read(self.bytes.clone(), buffer)?,

@@ -1,6 +1,6 @@
 //! LncRNApred: a random forest on some of the paper's features, behind the MaxORF rule.
 
-use super::{Method, Observer, Selection};
+use super::{Judgement, Method, Observer, Selection};
 use crate::error::Result;
 use crate::features::lncrnapred::{self, FeatureMeter};
 use crate::model_file::ModelFile;
@@ -54,14 +54,17 @@ impl Lncrnapred {
 }
 
 impl Method for Lncrnapred {
-    fn probabilities(
+    fn judge(
         &self,
         search: &mut OrfSearch,
         strands: &[Strand],
         observe: Observer,
-    ) -> Vec<f32> {
+    ) -> Vec<Judgement> {
         let rows = self.rows(search, strands, observe);
         self.vote(search, &rows)
+            .into_iter()
+            .map(Judgement::from)
+            .collect()
     }
 
     fn features(&self, search: &mut OrfSearch, strands: &[Strand]) -> Vec<f32> {

@@ -1,15 +1,17 @@
 //! Models that tell coding from non-coding.
 
 pub mod lncrnapred;
+pub mod mitochondria;
 mod rnacon;
 mod selection;
 pub mod universal;
 
+use mitochondria::Mitochondria;
 use selection::Selection;
 
 use crate::error::{Error, Result};
 use crate::model_file::{ModelFile, damaged};
-use crate::orf::{OrfFinder, OrfSearch};
+use crate::orf::{LocatedOrf, OrfFinder, OrfSearch};
 use crate::sequence::Strand;
 
 type Load = fn(&ModelFile) -> Result<Box<dyn Method>>;
@@ -24,16 +26,39 @@ const METHODS: [(&str, Load); 3] = [
 /// Is shown the search of each strand in turn, so that the caller can keep its ORF.
 pub type Observer<'a> = &'a mut dyn FnMut(Strand, &OrfSearch);
 
+/// What a method makes of a strand.
+pub struct Judgement {
+    /// That it codes.
+    pub probability: f32,
+    /// The share of its ORF that looks like known protein; NaN for a model that knows none.
+    pub known_share: f32,
+    /// Whether it has a small ORF of the kind that no probability can rule out.
+    pub may_be_micropeptide: bool,
+    /// The ORF of a known protein, where that is not the one that was observed.
+    pub known_orf: Option<LocatedOrf>,
+}
+
+impl From<f32> for Judgement {
+    fn from(probability: f32) -> Self {
+        Self {
+            probability,
+            known_share: f32::NAN,
+            may_be_micropeptide: false,
+            known_orf: None,
+        }
+    }
+}
+
 /// A way from a strand to its probability of coding. It takes many strands at once, because trees
 /// and SVMs are fast only across records.
 pub trait Method: Send + Sync {
-    /// The probability of each strand. It runs `search` on each, and then calls `observe`.
-    fn probabilities(
+    /// What it makes of each strand. It runs `search` on each, and then calls `observe`.
+    fn judge(
         &self,
         search: &mut OrfSearch,
         strands: &[Strand],
         observe: Observer,
-    ) -> Vec<f32>;
+    ) -> Vec<Judgement>;
 
     /// The features that the model's file names, strand after strand.
     fn features(&self, search: &mut OrfSearch, strands: &[Strand]) -> Vec<f32>;
@@ -53,6 +78,8 @@ pub struct CodingModel {
     pub finder: OrfFinder,
     /// The classifier.
     pub method: Box<dyn Method>,
+    /// What tells mitochondrial genes. A model without it detects no genetic code.
+    pub mitochondria: Option<Mitochondria>,
     /// The names of its features.
     pub features: std::sync::Arc<[String]>,
     /// The least probability that is called coding.
@@ -75,6 +102,7 @@ impl CodingModel {
         let model = Self {
             method: load(file)?,
             finder: OrfFinder::load(file)?,
+            mitochondria: Mitochondria::load(file)?,
             features: file.setting::<Vec<String>>("features")?.into(),
             threshold: file.setting("threshold")?,
             confident: file.setting("confident")?,

@@ -1,6 +1,6 @@
 //! RNAcon's first stage: an SVM on k-mer shares, or several under one that weighs their scores.
 
-use super::{Method, Observer, Selection};
+use super::{Judgement, Method, Observer, Selection};
 use crate::error::Result;
 use crate::features::kmer_names;
 use crate::features::kmers::{KmerCounter, LONGEST};
@@ -69,18 +69,21 @@ impl Rnacon {
 }
 
 impl Method for Rnacon {
-    fn probabilities(
+    fn judge(
         &self,
         search: &mut OrfSearch,
         strands: &[Strand],
         observe: Observer,
-    ) -> Vec<f32> {
+    ) -> Vec<Judgement> {
         for &strand in strands {
             search.run(strand);
             observe(strand, search);
         }
         let rows = self.features(search, strands);
         self.judge(search, &rows)
+            .into_iter()
+            .map(Judgement::from)
+            .collect()
     }
 
     fn features(&self, search: &mut OrfSearch, strands: &[Strand]) -> Vec<f32> {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::models::coding::CodingModel;
-use crate::orf::{LocatedOrf, OrfSearch};
+use crate::models::coding::mitochondria::{self, MitochondrialGene};
+use crate::orf::{LocatedOrf, OrfSearch, Scan};
 use crate::orientation::{CodingOrf, StrandChoice, Vote};
 use crate::sequence::Strand;
 use crate::sequence::{GeneticCode, Record};
@@ -53,18 +54,26 @@ pub struct Call {
     pub reverse: bool,
     /// The likeliest ORF of that strand.
     pub orf: Option<LocatedOrf>,
+    /// The genetic code that it is read in.
+    pub code: &'static GeneticCode,
+    /// The share of the ORF that looks like known protein; NaN for a model that knows none.
+    pub known_share: f32,
 }
 
 impl Call {
-    const UNSCORED: Self = Self {
-        label: Label::Unscored,
-        probability: f32::NAN,
-        confident: false,
-        codes_in_reverse: false,
-        may_be_reversed_mrna: false,
-        reverse: false,
-        orf: None,
-    };
+    fn unscored(code: &'static GeneticCode) -> Self {
+        Self {
+            label: Label::Unscored,
+            probability: f32::NAN,
+            confident: false,
+            codes_in_reverse: false,
+            may_be_reversed_mrna: false,
+            reverse: false,
+            orf: None,
+            code,
+            known_share: f32::NAN,
+        }
+    }
 
     /// The reported strand of its record.
     pub fn strand<'a>(&self, record: Record<'a>) -> Strand<'a> {
@@ -97,8 +106,10 @@ pub struct Predictor {
     pub model: Arc<CodingModel>,
     /// The least probability that is called coding.
     pub threshold: f32,
-    /// What the codons mean.
-    pub code: GeneticCode,
+    /// What the codons mean, unless a record shows otherwise.
+    pub code: &'static GeneticCode,
+    /// Whether the standard code is only assumed, so that a record may show another.
+    pub detects_code: bool,
 }
 
 #[derive(Clone)]
@@ -107,6 +118,35 @@ struct Scored {
     orf: Option<LocatedOrf>,
     orf_score: f32,
     coding_orf: Option<CodingOrf>,
+    code: &'static GeneticCode,
+    is_mitochondrial: bool,
+    known_share: f32,
+    may_be_micropeptide: bool,
+}
+
+impl Scored {
+    fn is_known(&self) -> bool {
+        self.known_share >= 0.25
+    }
+
+    fn orf_length(&self) -> usize {
+        self.orf.as_ref().map_or(0, |orf| orf.span.len())
+    }
+}
+
+impl From<MitochondrialGene> for Scored {
+    fn from(gene: MitochondrialGene) -> Self {
+        Self {
+            probability: gene.probability,
+            orf_score: gene.score,
+            coding_orf: Some(CodingOrf::recognised(&gene.orf, gene.score)),
+            orf: Some(gene.orf),
+            code: gene.code,
+            is_mitochondrial: true,
+            known_share: f32::NAN,
+            may_be_micropeptide: false,
+        }
+    }
 }
 
 /// What has been found of a batch's records so far. An unscorable record has no strand scored.
@@ -117,10 +157,46 @@ pub struct Scores {
     pub votes: Vec<Vote>,
 }
 
+impl Scores {
+    fn forward_orf(&self, index: usize) -> Option<CodingOrf> {
+        self.forward[index].as_ref()?.coding_orf
+    }
+}
+
 impl Predictor {
     /// Buffers for this model and genetic code.
     pub fn search(&self) -> OrfSearch<'_> {
-        OrfSearch::new(&self.model.finder, &self.code)
+        OrfSearch::new(&self.model.finder, self.code)
+    }
+
+    /// The same, for records that are known to be in `code`.
+    pub fn in_code(&self, code: &'static GeneticCode) -> Self {
+        Self {
+            code,
+            detects_code: false,
+            ..self.clone()
+        }
+    }
+
+    /// The mitochondrial gene of the strand that `search` last loaded, and found `coding_orf` in.
+    pub(super) fn mitochondrial_gene(
+        &self,
+        search: &OrfSearch,
+        strand: Strand,
+        coding_orf: Option<CodingOrf>,
+    ) -> Option<MitochondrialGene> {
+        let (known, level) = (self.model.mitochondria.as_ref()?, search.level);
+        if self.detects_code && !CodingOrf::settles_the_code(coding_orf) {
+            let gene = known.find(level, &search.scan, strand, &mitochondria::CODES)?;
+            // Its own stops are fewer, so it falls short of a standard ORF only if that lies elsewhere.
+            (gene.orf.span.len() * 5 >= coding_orf.map_or(0, CodingOrf::length) * 4).then_some(gene)
+        } else if mitochondria::CODES.contains(&self.code.number()) {
+            let mut scan = Scan::default();
+            scan.load(level, strand, GeneticCode::standard());
+            known.find(level, &scan, strand, &[self.code.number()])
+        } else {
+            None
+        }
     }
 
     /// Scores the forward strands, and those reverse ones that the `expected` reading needs.
@@ -144,7 +220,12 @@ impl Predictor {
             self.score_reverse(&mut search, records, &mut scores, |_| expected);
         }
         if vote {
-            let vote = |index| self.vote(&mut search, records[index], &scores, index);
+            let vote = |index: usize| {
+                let next = records.get(index + 1);
+                let next = next.filter(|_| !CodingOrf::settles(scores.forward_orf(index + 1)));
+                next.inspect(|next| Strand::forward(next.letters).prefetch());
+                self.vote(&mut search, records[index], &scores, index)
+            };
             scores.votes = (0..records.len()).map(vote).collect();
         }
         scores
@@ -175,7 +256,7 @@ impl Predictor {
                 .votes
                 .get(index)
                 .is_some_and(|vote| vote.is_reverse());
-            forward.map_or(Call::UNSCORED, |forward| {
+            forward.map_or(Call::unscored(self.code), |forward| {
                 self.settle(forward, reverse, strands[index], votes_reverse)
             })
         };
@@ -183,15 +264,15 @@ impl Predictor {
     }
 
     fn vote(&self, search: &mut OrfSearch, record: Record, scores: &Scores, index: usize) -> Vote {
-        let forward = scores.forward[index]
-            .as_ref()
-            .and_then(|own| own.coding_orf);
+        let forward = scores.forward_orf(index);
         let reverse = match &scores.reverse[index] {
             Some(reverse) => reverse.coding_orf,
             None if CodingOrf::settles(forward) || !record.is_scorable() => None,
             None => {
                 let strand = Strand::forward(record.letters).flipped();
-                CodingOrf::find(search, strand)
+                let orf = CodingOrf::find(search, strand);
+                let gene = self.mitochondrial_gene(search, strand, orf);
+                gene.map_or(orf, |gene| Scored::from(gene).coding_orf)
             }
         };
         Vote::new(record.letters.len(), forward, reverse)
@@ -243,21 +324,36 @@ impl Predictor {
         let (strands, mut slots): (Vec<_>, _) =
             (indices.iter().map(strand).collect(), indices.iter());
         let mut keep_orf = |strand: Strand, search: &OrfSearch| {
-            scores[slots.next().copied().unwrap_or_default()] = Some(Scored {
-                probability: f32::NAN,
-                orf: search.located(strand),
-                orf_score: search.best.map_or(f32::MIN, |best| best.score),
-                coding_orf: CodingOrf::of(search),
-            });
+            let coding_orf = CodingOrf::of(search);
+            let scored = match self.mitochondrial_gene(search, strand, coding_orf) {
+                Some(gene) => gene.into(),
+                None => Scored {
+                    probability: 0.0,
+                    orf: search.located(strand),
+                    orf_score: search.best.map_or(f32::MIN, |best| best.score),
+                    coding_orf,
+                    code: self.code,
+                    is_mitochondrial: false,
+                    known_share: f32::NAN,
+                    may_be_micropeptide: false,
+                },
+            };
+            scores[slots.next().copied().unwrap_or_default()] = Some(scored);
         };
-        let probabilities = self
-            .model
-            .method
-            .probabilities(search, &strands, &mut keep_orf);
-        for (index, probability) in indices.into_iter().zip(probabilities) {
-            if let Some(scored) = &mut scores[index] {
-                scored.probability = probability;
+        let judgements = self.model.method.judge(search, &strands, &mut keep_orf);
+        for ((index, strand), judgement) in indices.into_iter().zip(strands).zip(judgements) {
+            let Some(scored) = &mut scores[index] else {
+                continue;
+            };
+            // A strand that is no mitochondrial gene after all may still code.
+            scored.probability += (1.0 - scored.probability) * judgement.probability;
+            if let (true, Some(orf)) = (scored.is_mitochondrial, &scored.orf) {
+                scored.known_share = search.known_share(strand, orf, scored.code);
+                continue;
             }
+            scored.known_share = judgement.known_share;
+            scored.may_be_micropeptide = judgement.may_be_micropeptide;
+            scored.orf = judgement.known_orf.or(scored.orf.take());
         }
     }
 
@@ -279,7 +375,7 @@ impl Predictor {
             {
                 self.likelier(forward, reverse)
             }
-            _ => self.judge(forward.probability, false, forward.orf),
+            _ => self.judge(forward.probability, false, forward),
         };
         if call.label == Label::Noncoding {
             match strands {
@@ -297,20 +393,32 @@ impl Predictor {
         let [ahead, back] = [forward.probability, reverse.probability].map(rounded);
         // The back of a CDS often looks coding too, and then the better ORF decides.
         let is_reverse = match ahead.min(back) >= self.model.threshold || ahead == back {
+            // The scores of ORFs in two codes do not compare.
+            true if forward.is_mitochondrial || reverse.is_mitochondrial => {
+                reverse.orf_length() > forward.orf_length()
+            }
+            true if forward.is_known() != reverse.is_known() => reverse.is_known(),
             true => reverse.orf_score > forward.orf_score,
             false => back > ahead,
         };
         let likelier = ahead.max(back);
-        let weighed = likelier * self.model.both_strands_odds;
-        let orf = if is_reverse { reverse.orf } else { forward.orf };
-        self.judge(weighed / (weighed + 1.0 - likelier), is_reverse, orf)
+        let reported = if is_reverse { reverse } else { forward };
+        // Mitochondrial genes were told from both strands of other records to begin with.
+        let weighed = match reported.is_mitochondrial {
+            true => likelier,
+            false => likelier * self.model.both_strands_odds,
+        };
+        self.judge(weighed / (weighed + 1.0 - likelier), is_reverse, reported)
     }
 
-    fn judge(&self, probability: f32, reverse: bool, orf: Option<LocatedOrf>) -> Call {
+    fn judge(&self, probability: f32, reverse: bool, reported: Scored) -> Call {
         let (probability, [low, high]) = (rounded(probability), self.model.confident);
         let (label, confident) = match probability >= self.threshold {
             true => (Label::Coding, probability >= high),
-            false => (Label::Noncoding, probability <= low),
+            false => (
+                Label::Noncoding,
+                probability <= low && !reported.may_be_micropeptide,
+            ),
         };
         Call {
             label,
@@ -319,7 +427,9 @@ impl Predictor {
             codes_in_reverse: false,
             may_be_reversed_mrna: false,
             reverse,
-            orf,
+            orf: reported.orf,
+            code: reported.code,
+            known_share: reported.known_share,
         }
     }
 }

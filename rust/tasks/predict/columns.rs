@@ -61,15 +61,28 @@ pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
             crate::tasks::classify::with_classes(table, classifier, &classes, "class_probability");
     }
     if task.with_features {
-        let strands: Vec<Strand> = findings
+        let names = task.predictor.model.features.clone();
+        table = table.with("feature", Column::Matrix(features(task, findings), names));
+    }
+    table
+        .count(
+            "genetic_code",
+            calls().map(|call| call.code.number().into()),
+        )
+        .decimal("known_protein", calls().map(|call| call.known_share))
+}
+
+/// The model's features of each reported strand, in its own genetic code.
+fn features(task: &PredictTask, findings: &[Finding]) -> Vec<f32> {
+    let (model, mut search) = (&task.predictor.model, task.predictor.search());
+    let mut rows = Vec::new();
+    for run in findings.chunk_by(|a, b| a.call.code.number() == b.call.code.number()) {
+        let strands: Vec<Strand> = run
             .iter()
             .map(|found| found.call.strand(found.record))
             .collect();
-        let model = &task.predictor.model;
-        let rows = model
-            .method
-            .features(&mut task.predictor.search(), &strands);
-        table = table.with("feature", Column::Matrix(rows, model.features.clone()));
+        search.code = run[0].call.code;
+        rows.extend(model.method.features(&mut search, &strands));
     }
-    table
+    rows
 }

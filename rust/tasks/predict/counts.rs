@@ -40,6 +40,8 @@ pub fn of(task: &PredictTask, all: &[Finding]) -> Vec<(&'static str, usize)> {
         ),
         ("lncrna", count(all, |f| f.is_lncrna())),
     ]);
+    let has_own_code = |f: &Finding| f.call.code.number() != task.predictor.code.number();
+    counts.push(("other_genetic_code", count(all, has_own_code)));
     if task.has_annotation {
         counts.extend([
             ("genes", count_genes(all, |_| true)),

@@ -12,9 +12,19 @@ impl Predictor {
         let scan = &search.scan;
         let open = (scan.frames.leading().iter())
             .filter(|orf| orf.length() > 0 && scan.bases.codons()[orf.start as usize] != START);
-        open.chain(scan.frames.from_start())
-            .map(|&orf| LocatedOrf::new(orf, scan.trimmed, strand, &self.code))
-            .collect()
+        let mut orfs: Vec<_> = (open.chain(scan.frames.from_start()))
+            .map(|&orf| LocatedOrf::new(orf, scan.trimmed, strand, self.code))
+            .collect();
+        // A mitochondrial gene has ends that no other ORF may have.
+        if let Some(gene) = self.mitochondrial_gene(&search, strand, None) {
+            let own = strand.mirrored(gene.orf.span.clone());
+            orfs.retain(|orf| {
+                let other = strand.mirrored(orf.span.clone());
+                other.start % 3 != own.start % 3 || other.end <= own.start || own.end <= other.start
+            });
+            orfs.push(gene.orf);
+        }
+        orfs
     }
 
     /// For each base as given, the score in nats of the codon that starts there on this strand.

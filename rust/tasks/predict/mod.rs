@@ -1,6 +1,7 @@
 //! The work of `lncfast predict`.
 
 mod calls;
+mod ciliates;
 mod columns;
 mod counts;
 mod explain;
@@ -11,7 +12,6 @@ mod peer_tables;
 
 use std::sync::Arc;
 
-use calls::Scores;
 pub use calls::{Call, Label, Predictor};
 use findings::Finding;
 pub use peer_tables::Peer;
@@ -21,14 +21,19 @@ use crate::input::annotation::GenomeStrand;
 use crate::input::{Batch, chunk_bytes_for_rows};
 use crate::models::classes::ClassModel;
 use crate::orientation::{StrandChoice, Tracker};
-use crate::output::Piece;
-use crate::pipeline::{CHUNK_BYTES, Survey, Task};
-use crate::sequence::Record;
+use crate::output::{Note, Piece};
+use crate::pipeline::{Adapted, CHUNK_BYTES, Head, Survey, Task};
+use crate::sequence::{GeneticCode, Record};
 
 /// Calls every record.
+#[derive(Clone)]
 pub struct PredictTask {
     /// The model and its settings.
     pub predictor: Predictor,
+    /// Whether the user chose the genetic code, so that an annotation's does not count.
+    pub is_code_forced: bool,
+    /// Whether each input's first records are to show if it is in the ciliate code.
+    pub samples_code: bool,
     /// The strands to read, unless each input is to show that.
     pub strands: Option<StrandChoice>,
     /// Whether the input is an annotation.
@@ -50,19 +55,48 @@ pub struct PredictTask {
 }
 
 impl PredictTask {
-    fn finish(&self, batch: &Batch, scores: Scores, strands: &[StrandChoice]) -> Piece {
-        let records: Vec<Record> = batch.iter().collect();
-        let calls = self.predictor.call(&records, scores, strands);
+    /// The calls of a batch whose strands are known, each in the code that its annotation gives.
+    fn calls(&self, batch: &Batch, strands: &[StrandChoice]) -> Vec<Call> {
+        let loci = batch.loci.as_ref().filter(|_| !self.is_code_forced);
+        let annotated = |index: usize| loci?.transcripts()[index].genetic_code;
+        let needs_votes = self.strands.is_some_and(StrandChoice::depends_on_votes);
+        by_code(batch.len(), annotated, |code, indices| {
+            let predictor =
+                code.map_or(self.predictor.clone(), |code| self.predictor.in_code(code));
+            let records: Vec<Record> = indices.iter().map(|&index| batch.get(index)).collect();
+            let strands: Vec<StrandChoice> = indices.iter().map(|&index| strands[index]).collect();
+            let scores = predictor.survey(&records, self.strands, needs_votes);
+            predictor.call(&records, scores, &strands)
+        })
+    }
+
+    fn finish(&self, batch: &Batch, calls: Vec<Call>, strands: &[StrandChoice]) -> Piece {
         let findings = Finding::all(self, batch, calls, strands);
         let mut piece = Piece::from(match self.peer {
             Some(peer) => peer.table(&findings, &self.predictor),
             None => columns::table(self, &findings),
         });
         piece.counts = counts::of(self, &findings);
-        let write = |file: &files::File| (file.name, (file.write)(&findings, self));
+        let write = |file: &files::File| (file.name, (file.write)(&findings));
         piece.streams = self.files.iter().map(write).collect();
         piece
     }
+}
+
+/// A result for each of `count` records, from `work` on the indices of each code's records.
+fn by_code<T>(
+    count: usize,
+    code: impl Fn(usize) -> Option<&'static GeneticCode>,
+    mut work: impl FnMut(Option<&'static GeneticCode>, &[usize]) -> Vec<T>,
+) -> Vec<T> {
+    let number = |&index: &usize| code(index).map(GeneticCode::number);
+    let mut indices: Vec<usize> = (0..count).collect();
+    indices.sort_by_key(number);
+    let groups = indices.chunk_by(|a, b| number(a) == number(b));
+    let results = groups.flat_map(|group| work(code(group[0]), group));
+    let mut results: Vec<_> = indices.iter().zip(results).collect();
+    results.sort_by_key(|(index, _)| **index);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 impl Task for PredictTask {
@@ -78,10 +112,26 @@ impl Task for PredictTask {
                 .unwrap_or(StrandChoice::Both)
         };
         let strands: Vec<StrandChoice> = (0..batch.len()).map(choice).collect();
-        let records: Vec<Record> = batch.iter().collect();
-        let needs_votes = self.strands.is_some_and(StrandChoice::depends_on_votes);
-        let scores = self.predictor.survey(&records, self.strands, needs_votes);
-        Ok(self.finish(batch, scores, &strands))
+        Ok(self.finish(batch, self.calls(batch, &strands), &strands))
+    }
+
+    fn adapt(&self, input: &str, head: &mut Head) -> Option<Adapted> {
+        let finder = &self.predictor.model.finder;
+        let finding = (self
+            .samples_code
+            .then(|| ciliates::Sample::of(head, finder)))?
+        .finding();
+        let mut task = Self {
+            samples_code: false,
+            ..self.clone()
+        };
+        if finding.is_some() {
+            task.predictor = self.predictor.in_code(GeneticCode::ciliate());
+        }
+        Some(Adapted {
+            task: Arc::new(task),
+            note: finding.map(|message| Note::new(input, "ciliate", message)),
+        })
     }
 
     fn chunk_bytes(&self) -> usize {
@@ -105,7 +155,11 @@ impl Task for PredictTask {
         let scores = self.predictor.survey(&records, latest, true);
         Survey {
             votes: scores.votes.clone(),
-            finish: Box::new(move |batch, strands| Ok(self.finish(batch, scores, strands))),
+            finish: Box::new(move |batch, strands| {
+                let records: Vec<Record> = batch.iter().collect();
+                let calls = self.predictor.call(&records, scores, strands);
+                Ok(self.finish(batch, calls, strands))
+            }),
         }
     }
 

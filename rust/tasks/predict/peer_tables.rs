@@ -1,6 +1,6 @@
 //! Our calls in the tables of CPC2 and CPAT, for the tools that import those.
 
-use super::{Finding, Label, Predictor};
+use super::{Call, Finding, Label, Predictor};
 use crate::error::{Error, Result};
 use crate::features::Counter;
 use crate::features::fickett::{Intervals, fickett};
@@ -42,9 +42,9 @@ impl Peer {
         let orfs = || {
             strands()
                 .zip(calls())
-                .map(|(strand, call)| Some((strand, call.orf.as_ref()?)))
+                .map(|(strand, call)| Some((strand, call.orf.as_ref()?, call)))
         };
-        let orf_lengths = orfs().map(|found| found.map_or(0, |(_, orf)| orf.span.len()));
+        let orf_lengths = orfs().map(|found| found.map_or(0, |(_, orf, _)| orf.span.len()));
         let ids = scored.iter().map(|found| found.record.id());
         let lengths = strands().map(|strand| strand.letters.len());
         let probabilities = calls().map(|call| call.probability);
@@ -63,14 +63,15 @@ impl Peer {
         };
         let table = Table::new(scored.len());
         if self == Self::Cpat {
-            let of_orf = |(strand, orf): (Strand, &LocatedOrf)| {
+            let of_orf = |(strand, orf, _): (Strand, &LocatedOrf, &Call)| {
                 fickett_of(
                     Strand::forward(orf.letters(strand, &mut flipped)),
                     Intervals::Cpat,
                 )
             };
             let ficketts = or_zero(orfs(), of_orf);
-            let hexamers = or_zero(orfs(), |(strand, orf)| {
+            let hexamers = or_zero(orfs(), |(strand, orf, call)| {
+                search.code = call.code;
                 hexamer_score(&mut search, strand, orf)
             });
             return table
@@ -81,15 +82,18 @@ impl Peer {
                 .decimal("Hexamer_score", hexamers)
                 .decimal("coding_prob", probabilities);
         }
-        let isoelectric_points = or_zero(orfs(), |(strand, orf)| {
-            let codons = orf.without_stop(orf.letters(strand, &mut flipped));
-            isoelectric_point(translator.translate(codons, &predictor.code))
+        let isoelectric_points = or_zero(orfs(), |(strand, orf, call)| {
+            let letters = orf.letters(strand, &mut flipped);
+            isoelectric_point(orf.protein(letters, call.code, &mut translator))
         });
         let integrity = calls().map(|call| if call.orf_type() == "complete" { 1 } else { -1 });
         table
             .text("#ID", ids)
             .count("transcript_length", lengths)
-            .count("peptide_length", orf_lengths.map(|length| length / 3))
+            .count(
+                "peptide_length",
+                orf_lengths.map(|length| length.div_ceil(3)),
+            )
             .decimal(
                 "Fickett_score",
                 strands().map(|s| fickett_of(s, Intervals::Published)),

@@ -17,7 +17,7 @@ fn numbered(prefix: &str, count: usize, values: Vec<f32>) -> Column {
 }
 
 /// Counts codon pairs. A batch gives a row for each table in the longest ORFs, then at every base.
-pub struct PairCountTask(pub GeneticCode);
+pub struct PairCountTask(pub &'static GeneticCode);
 
 impl Task for PairCountTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
@@ -25,7 +25,7 @@ impl Task for PairCountTask {
         let (no_scores, mut counts) = (PairScores::new(&[0; SCORES]), vec![0u32; 2 * SCORES]);
         let (in_orfs, anywhere) = counts.split_at_mut(SCORES);
         for record in batch.iter() {
-            scan.load(level, Strand::forward(record.letters), &self.0);
+            scan.load(level, Strand::forward(record.letters), self.0);
             scan.frames.find(level, &scan.bases);
             scan.score(level, &no_scores, usize::MAX);
             let sense = scan.frames.longest_from_start().sense();
@@ -48,7 +48,7 @@ impl Task for PairCountTask {
 }
 
 /// Lists the ORF finder's candidates: a row each, with its record's id and its 1-based place.
-pub struct CandidateTask(pub PairScores, pub GeneticCode);
+pub struct CandidateTask(pub PairScores, pub &'static GeneticCode);
 
 impl Task for CandidateTask {
     fn process(&self, batch: &Batch) -> Result<Piece> {
@@ -56,10 +56,10 @@ impl Task for CandidateTask {
         let (mut found, mut all_measures, mut all_sites) = (Vec::new(), Vec::new(), Vec::new());
         for record in batch.iter() {
             let strand = Strand::forward(record.letters);
-            scan.load(level, strand, &self.1);
+            scan.load(level, strand, self.1);
             scan.frames.find(level, &scan.bases);
             scan.score_as_needed(level, &self.0);
-            for candidate in Candidates::of(&scan) {
+            for candidate in Candidates::of(&scan, None) {
                 let (mut measures, mut sites) = ([0.0; MEASURES], [0.0; SITES * SITE_VALUES]);
                 candidate.measure(&scan, |first, run| {
                     measures[first..][..run.len()].copy_from_slice(run)
@@ -69,7 +69,7 @@ impl Task for CandidateTask {
                 }
                 found.push((
                     record,
-                    LocatedOrf::new(candidate.orf, scan.trimmed, strand, &self.1),
+                    LocatedOrf::new(candidate.orf, scan.trimmed, strand, self.1),
                 ));
                 all_measures.extend(measures);
                 all_sites.extend(sites);

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 CONFIDENT_ODDS = 9.0
+ALWAYS_CONFIDENT = 0.95
+"""No user would understand that a higher probability is unsure."""
 _STEPS = np.linspace(-6, 6, 601)
 # In log-odds. Even where held-out classes never meet, a call this near the cutoff is unsure.
 _NARROWEST_HALF_BAND = 0.5
@@ -46,4 +48,4 @@ def choose_cutoffs(
     low = min(cheapest(1 / CONFIDENT_ODDS), middle - _NARROWEST_HALF_BAND)
     high = max(cheapest(CONFIDENT_ODDS), middle + _NARROWEST_HALF_BAND)
     threshold, low, high = expit([middle + margin, low, high + margin]).round(3).tolist()
-    return Cutoffs(threshold, (low, high))
+    return Cutoffs(threshold, (low, max(threshold, min(high, ALWAYS_CONFIDENT))))

@@ -4,7 +4,7 @@ import { $, count, element, fillTiles, getJson, guarded, newestOnly, request, sh
 import { hideDetail, showDetail } from "./detail.js";
 
 const PAGE = 100;
-const NUMBERS = ["length", "coding_probability", "orf_start", "orf_end"];
+const NUMBERS = ["length", "coding_probability", "orf_start", "orf_end", "genetic_code", "known_protein"];
 const newPage = newestOnly();
 let path, view;
 
@@ -20,7 +20,8 @@ export async function showResults(job) {
   view = { offset: 0 };
   for (const filter of ["search", "label", "confidence"]) $(filter).value = "";
   $("input-name").textContent = `Calls for ${job.name}`;
-  $("notes").textContent = `Model ${job.model}; ${job.notes[0] ?? `strand ${job.strand}`}.`;
+  const strand = job.strand === "auto" && job.notes.length ? [] : [`strand ${job.strand}`];
+  $("notes").textContent = `${[`Model ${job.model}`, ...strand, ...job.notes].join("; ")}.`;
   $("warnings").textContent = job.warnings.map(warning => `Warning: ${warning}.`).join(" ");
   $("warnings").hidden = !job.warnings.length;
   const counts = Object.entries({ records, coding, noncoding, unscored, "low confidence": low_confidence });

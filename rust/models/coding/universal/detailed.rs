@@ -5,8 +5,9 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use super::Tokens;
+use super::evidence::StrandEvidence;
 use super::quick::QuickLook;
-use crate::orf::{CodingPath, OrfSearch, Scan};
+use crate::orf::{CodingPath, Orf, OrfSearch, Scan};
 use crate::sequence::Strand;
 use crate::sequence::genetic_code::STANDARD;
 
@@ -52,16 +53,47 @@ pub struct DetailMeter {
     other_strand: Scan,
 }
 
+/// All that is measured of a strand, but for the network's score.
+pub struct DetailedLook {
+    /// The quick look, at the ORF that stands in the end.
+    pub quick: QuickLook,
+    /// The features of composition.
+    pub features: DetailedFeatures,
+    /// Those of the protein words.
+    pub evidence: StrandEvidence,
+    /// Whether a known protein has replaced the ORF that composition chose.
+    pub is_overruled: bool,
+}
+
 impl DetailMeter {
-    /// Measures a strand, and fills [`Self::tokens`].
-    pub fn measure(
+    /// Measures a strand, and fills [`Self::tokens`]. If it `may_overrule`, and another ORF than
+    /// that of `quick` is a known protein, that one becomes the search's best.
+    pub fn look(
         &mut self,
         search: &mut OrfSearch,
         strand: Strand,
-        look: &QuickLook,
-    ) -> DetailedFeatures {
-        let (level, orf, scored) = (search.level, look.orf, look.features.scored_length as usize);
-        search.score(strand, scored);
+        mut quick: QuickLook,
+        may_overrule: bool,
+    ) -> DetailedLook {
+        search.score(strand, quick.features.scored_length as usize);
+        let (mut match_elsewhere, known) = search.consult_proteins(quick.orf);
+        let known = known.filter(|_| may_overrule);
+        if known.is_some() {
+            match_elsewhere = search.matches.within(quick.orf.sense()).best;
+            search.choose();
+            search.rival = std::mem::replace(&mut search.best, known);
+            quick = QuickLook::at_last(search);
+        }
+        DetailedLook {
+            features: self.measure(search, strand, quick.orf),
+            evidence: StrandEvidence::of(search, quick.orf, match_elsewhere),
+            is_overruled: known.is_some(),
+            quick,
+        }
+    }
+
+    fn measure(&mut self, search: &mut OrfSearch, strand: Strand, orf: Orf) -> DetailedFeatures {
+        let (level, scored) = (search.level, search.scan.scored);
         search.scan.find_stretches(level);
         let scan = &search.scan;
         dispatch!(level, _ => self.path.find(scan, scan.stretches.span()));

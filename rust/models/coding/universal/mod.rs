@@ -24,17 +24,21 @@ macro_rules! features {
 }
 
 pub mod detailed;
+pub mod evidence;
 pub mod network;
 pub mod network_training;
 pub mod quick;
 mod tokens;
 
-use detailed::{DetailMeter, DetailedFeatures};
+use fearless_simd::Level;
+
+use detailed::{DetailMeter, DetailedFeatures, DetailedLook};
+use evidence::{OrfEvidence, StrandEvidence};
 use network::{CodonNetwork, NUMBERS};
 use quick::{QuickFeatures, QuickLook};
 pub use tokens::Tokens;
 
-use super::{Method, Observer, Selection};
+use super::{Judgement, Method, Observer, Selection};
 use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
 use crate::orf::OrfSearch;
@@ -43,14 +47,31 @@ use crate::sequence::Strand;
 
 const NETWORK_FEATURE: (&str, &str) = ("network", "the codon network's log-odds of coding");
 
-/// The name and meaning of every feature that a model may choose: quick, detailed, the network's.
+/// The name and meaning of every feature that a model may choose, in the order of [`measured`].
 pub fn descriptions() -> Vec<(&'static str, &'static str)> {
     [
         QuickFeatures::DESCRIPTIONS,
+        OrfEvidence::DESCRIPTIONS,
         DetailedFeatures::DESCRIPTIONS,
+        StrandEvidence::DESCRIPTIONS,
         &[NETWORK_FEATURE],
     ]
     .concat()
+}
+
+/// So many of them come from a quick look.
+pub const QUICK_FEATURES: usize =
+    QuickFeatures::DESCRIPTIONS.len() + OrfEvidence::DESCRIPTIONS.len();
+
+/// Appends the values of a quick look, and then of a detailed one.
+#[inline]
+pub fn measured(quick: &QuickLook, detailed: Option<&DetailedLook>, values: &mut Vec<f32>) {
+    values.extend(quick.features.values());
+    values.extend(quick.evidence.values());
+    if let Some(detailed) = detailed {
+        values.extend(detailed.features.values());
+        values.extend(detailed.evidence.values());
+    }
 }
 
 /// Their names alone.
@@ -71,12 +92,13 @@ struct Universal {
 
 pub(super) fn load(file: &ModelFile) -> Result<Box<dyn Method>> {
     let (chosen, measured): (Vec<String>, _) = (file.setting("features")?, names(&descriptions()));
-    let among = |known: &[&str]| {
+    let among = |kinds: &[&[(&'static str, &str)]]| {
+        let known = names(&kinds.concat());
         let own = chosen.iter().filter(|name| known.contains(&name.as_str()));
-        Selection::new(&own.collect::<Vec<_>>(), known)
+        Selection::new(&own.collect::<Vec<_>>(), &measured)
     };
-    let quick_features = among(&names(QuickFeatures::DESCRIPTIONS))?;
-    let network_features = among(&measured[..measured.len() - 1])?;
+    let quick_features = among(&[QuickFeatures::DESCRIPTIONS, OrfEvidence::DESCRIPTIONS])?;
+    let network_features = among(&[QuickFeatures::DESCRIPTIONS, DetailedFeatures::DESCRIPTIONS])?;
     if network_features.len() != NUMBERS {
         return Err(damaged("its features do not fit its network"));
     }
@@ -92,57 +114,83 @@ pub(super) fn load(file: &ModelFile) -> Result<Box<dyn Method>> {
 }
 
 impl Universal {
-    /// The rows of the final trees.
-    fn detailed_rows<'a>(
-        &self,
-        search: &mut OrfSearch,
-        strands: impl Iterator<Item = (Strand<'a>, &'a QuickLook)>,
-    ) -> Vec<f32> {
-        let (mut meter, mut measured, mut rows) = (DetailMeter::default(), Vec::new(), Vec::new());
-        for (strand, look) in strands {
-            measured.clear();
-            measured.extend(look.features.values());
-            measured.extend(meter.measure(search, strand, look).values());
-            let mut numbers = self.network_features.of(&measured);
-            let numbers = std::array::from_fn(move |_| numbers.next().unwrap_or_default());
-            measured.push(
-                self.network
-                    .score(search.level, &meter.tokens.example(&numbers)),
-            );
-            rows.extend(self.final_features.of(&measured));
+    fn quick_log_odds(&self, search: &OrfSearch, looks: &[QuickLook]) -> Vec<f32> {
+        let mut rows = Vec::with_capacity(looks.len() * self.quick_features.len());
+        let mut values = Vec::new();
+        for look in looks {
+            values.clear();
+            measured(look, None, &mut values);
+            rows.extend(self.quick_features.of(&values));
         }
-        rows
+        self.quick_trees.sums(search.level, &rows)
+    }
+
+    fn is_unclear(&self, log_odds: f32) -> bool {
+        (self.unclear[0]..self.unclear[1]).contains(&log_odds)
+    }
+
+    /// Appends the final trees' row for the look that `meter` has just taken.
+    fn add_row(&self, level: Level, look: &DetailedLook, meter: &DetailMeter, rows: &mut Vec<f32>) {
+        let mut values = Vec::with_capacity(self.final_features.len());
+        measured(&look.quick, Some(look), &mut values);
+        let mut numbers = self.network_features.of(&values);
+        let numbers = std::array::from_fn(move |_| numbers.next().unwrap_or_default());
+        values.push(self.network.score(level, &meter.tokens.example(&numbers)));
+        rows.extend(self.final_features.of(&values));
     }
 }
 
+fn judgement(search: &OrfSearch, look: &QuickLook, log_odds: f32) -> Judgement {
+    let mut judgement = Judgement::from(logistic(log_odds));
+    if search.finder.proteins.is_some() {
+        judgement.known_share = look.evidence.known_protein;
+        judgement.may_be_micropeptide = look.evidence.may_be_micropeptide();
+    }
+    judgement
+}
+
 impl Method for Universal {
-    fn probabilities(
+    fn judge(
         &self,
         search: &mut OrfSearch,
         strands: &[Strand],
         observe: Observer,
-    ) -> Vec<f32> {
+    ) -> Vec<Judgement> {
         let looks = QuickLook::at_each(search, strands, observe);
-        let mut rows = Vec::with_capacity(looks.len() * self.quick_features.len());
-        for look in &looks {
-            rows.extend(self.quick_features.of(&look.features.values()));
-        }
-        let mut log_odds = self.quick_trees.sums(search.level, &rows);
+        let log_odds = self.quick_log_odds(search, &looks);
+        let quickly = |(look, &log_odds)| judgement(search, look, log_odds);
+        let mut judgements: Vec<_> = looks.iter().zip(&log_odds).map(quickly).collect();
         let mut unclear: Vec<usize> = (0..strands.len()).collect();
-        unclear.retain(|&index| (self.unclear[0]..self.unclear[1]).contains(&log_odds[index]));
-        let rows = self.detailed_rows(search, unclear.iter().map(|&at| (strands[at], &looks[at])));
-        for (index, settled) in unclear
-            .into_iter()
-            .zip(self.final_trees.sums(search.level, &rows))
-        {
-            log_odds[index] = settled;
+        unclear.retain(|&index| self.is_unclear(log_odds[index]));
+        let (mut meter, mut rows) = (DetailMeter::default(), Vec::new());
+        for (turn, &index) in unclear.iter().enumerate() {
+            unclear
+                .get(turn + 1)
+                .inspect(|&&next| strands[next].prefetch());
+            let look = meter.look(search, strands[index], looks[index], true);
+            self.add_row(search.level, &look, &meter, &mut rows);
+            if look.is_overruled {
+                judgements[index] = judgement(search, &look.quick, log_odds[index]);
+                judgements[index].known_orf = search.located(strands[index]);
+            }
         }
-        log_odds.into_iter().map(logistic).collect()
+        let settled = self.final_trees.sums(search.level, &rows);
+        for (index, log_odds) in unclear.into_iter().zip(settled) {
+            judgements[index].probability = logistic(log_odds);
+        }
+        judgements
     }
 
     fn features(&self, search: &mut OrfSearch, strands: &[Strand]) -> Vec<f32> {
         let looks = QuickLook::at_each(search, strands, &mut |_, _| ());
-        self.detailed_rows(search, strands.iter().copied().zip(&looks))
+        let log_odds = self.quick_log_odds(search, &looks);
+        let (mut meter, mut rows) = (DetailMeter::default(), Vec::new());
+        for ((&strand, look), log_odds) in strands.iter().zip(looks).zip(log_odds) {
+            // The features are those of the reported ORF, which stands where the call is clear.
+            let look = meter.look(search, strand, look, self.is_unclear(log_odds));
+            self.add_row(search.level, &look, &meter, &mut rows);
+        }
+        rows
     }
 
     fn what_if(&self, search: &mut OrfSearch, _: Strand, rows: &[f32]) -> Vec<f32> {

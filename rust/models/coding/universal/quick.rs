@@ -1,5 +1,6 @@
 //! The features that come free with the choice of an ORF.
 
+use super::evidence::OrfEvidence;
 use crate::models::coding::Observer;
 use crate::orf::{Orf, OrfSearch};
 use crate::sequence::Strand;
@@ -42,20 +43,53 @@ features! {
 pub struct QuickLook {
     /// The likeliest ORF; an empty one if there is none.
     pub orf: Orf,
-    /// The features.
+    /// The features of composition.
     pub features: QuickFeatures,
+    /// The features that do not rest on composition.
+    pub evidence: OrfEvidence,
 }
 
 impl QuickLook {
     /// Searches and measures each strand.
     pub fn at_each(search: &mut OrfSearch, strands: &[Strand], observe: Observer) -> Vec<Self> {
-        let look = |&strand: &Strand| {
+        let look = |(index, &strand): (usize, &Strand)| {
+            strands.get(index + 1).inspect(|next| next.prefetch());
             search.run(strand);
             observe(strand, search);
-            search.scan.find_stretches(search.level);
-            Self::of(search)
+            Self::start(search)
         };
-        strands.iter().map(look).collect()
+        let mut looks: Vec<Self> = strands.iter().enumerate().map(look).collect();
+        Self::finish(&mut looks, search);
+        looks
+    }
+
+    /// The look at the strand that was last searched.
+    pub fn at_last(search: &mut OrfSearch) -> Self {
+        let mut look = [Self::start(search)];
+        Self::finish(&mut look, search);
+        look[0]
+    }
+
+    /// Measures all but the ORF's protein words, which wait for those of other strands.
+    #[inline]
+    fn start(search: &mut OrfSearch) -> Self {
+        search.scan.find_stretches(search.level);
+        let look = Self::of(search);
+        if search.finder.proteins.is_some() {
+            let (bases, sense) = (&search.scan.bases, look.orf.sense());
+            search
+                .samples
+                .add(search.level, bases, sense, search.hiding);
+        }
+        look
+    }
+
+    fn finish(looks: &mut [Self], search: &mut OrfSearch) {
+        if let Some(table) = &search.finder.proteins {
+            for (look, words) in looks.iter_mut().zip(search.samples.look_up(table)) {
+                look.evidence.set_words(look.orf, words);
+            }
+        }
     }
 
     #[inline]
@@ -99,6 +133,10 @@ impl QuickLook {
             trimmed_gc: scan.composition.gc,
             cg_ratio: scan.composition.cg_ratio,
         };
-        Self { orf, features }
+        Self {
+            orf,
+            features,
+            evidence: OrfEvidence::of(search, orf),
+        }
     }
 }

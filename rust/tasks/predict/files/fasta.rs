@@ -2,7 +2,7 @@
 
 use super::Finding;
 use crate::output::{write_fasta, write_integer};
-use crate::sequence::{GeneticCode, Record, Translator};
+use crate::sequence::{Record, Translator};
 
 /// The chosen records, as they were given.
 pub fn transcripts(all: &[Finding], is_chosen: fn(&Finding) -> bool) -> Vec<u8> {
@@ -15,12 +15,12 @@ pub fn transcripts(all: &[Finding], is_chosen: fn(&Finding) -> bool) -> Vec<u8> 
     out
 }
 
-/// The ORFs of the coding records, with the stop codon; or, given a code, their proteins.
-pub fn orfs(all: &[Finding], code: Option<&GeneticCode>) -> Vec<u8> {
+/// The ORFs of the coding records, with the stop codon; or else their proteins.
+pub fn orfs(all: &[Finding], as_proteins: bool) -> Vec<u8> {
     let coding = all.iter().filter(|found| found.is_coding());
     let coding =
         coding.filter_map(|found| Some((found.record, &found.call, found.call.orf.as_ref()?)));
-    let per_letter = if code.is_some() { 3 } else { 1 };
+    let per_letter = if as_proteins { 3 } else { 1 };
     let sizes = coding
         .clone()
         .map(|(record, _, orf)| room(record, orf.span.len() / per_letter));
@@ -28,8 +28,8 @@ pub fn orfs(all: &[Finding], code: Option<&GeneticCode>) -> Vec<u8> {
     let (mut title, mut flipped, mut translator) = (Vec::new(), Vec::new(), Translator::default());
     for (record, call, orf) in coding {
         let mut letters = orf.letters(call.strand(record), &mut flipped);
-        if let Some(code) = code {
-            letters = translator.translate(orf.without_stop(letters), code);
+        if as_proteins {
+            letters = orf.protein(letters, call.code, &mut translator);
         }
         title.clear();
         title.extend_from_slice(record.id());

@@ -8,7 +8,7 @@ use crate::tasks::predict::findings::Locus;
 
 /// The input's attributes that are not carried over: links, the old CDS, an exon's own, and an
 /// earlier run's.
-const REPLACED: [&[u8]; 19] = [
+const REPLACED: [&[u8]; 20] = [
     b"gene_id",
     b"transcript_id",
     b"ID",
@@ -28,6 +28,7 @@ const REPLACED: [&[u8]; 19] = [
     b"position",
     b"nearest_gene",
     b"distance",
+    b"transl_table",
 ];
 /// About what a row takes.
 const ROW_BYTES: usize = 128;
@@ -47,7 +48,7 @@ pub(super) fn write(all: &[Finding]) -> Vec<u8> {
     };
     for (found, locus) in annotated {
         let (transcript, call) = (locus.transcript, &found.call);
-        rows.begin(locus, found.is_lncrna());
+        rows.begin(found, locus);
         rows.write(b"transcript", transcript.span(), b'.');
         rows.out.pop();
         describe(&mut rows.out, found, locus);
@@ -72,7 +73,7 @@ struct Rows {
 }
 
 impl Rows {
-    fn begin(&mut self, locus: &Locus, is_lncrna: bool) {
+    fn begin(&mut self, found: &Finding, locus: &Locus) {
         let transcript = locus.transcript;
         let source = if transcript.source().is_empty() {
             &b"lncfast"[..]
@@ -90,8 +91,15 @@ impl Rows {
         self.after[0] = b'\t';
         attribute(&mut self.after, b"transcript_id", &transcript.id);
         // On every row, so that grep can take the catalogue out.
-        if is_lncrna {
+        if found.is_lncrna() {
             attribute(&mut self.after, b"lncrna", b"yes");
+        }
+        if let code @ 2.. = found.call.code.number() {
+            attribute(
+                &mut self.after,
+                b"transl_table",
+                itoa::Buffer::new().format(code).as_bytes(),
+            );
         }
         self.after.push(b'\n');
     }
@@ -118,12 +126,15 @@ impl Rows {
         } else {
             (start, end)
         };
-        let stop = end - 3 * u64::from(orf.has_stop);
+        let stop = end - orf.stop_length() as u64;
         self.write_spliced(b"CDS", transcript, start..stop);
         if orf.has_start {
             self.write_spliced(b"start_codon", transcript, start..start + 3);
         }
-        self.write_spliced(b"stop_codon", transcript, stop..end);
+        // Readers of GTF take a stop codon for three bases.
+        if orf.stop_length() == 3 {
+            self.write_spliced(b"stop_codon", transcript, stop..end);
+        }
     }
 
     /// A row for each exon's share of `bases`, which count from the 5' end on the rows' strand.

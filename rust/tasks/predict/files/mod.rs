@@ -4,26 +4,24 @@ mod fasta;
 mod gtf;
 pub mod report;
 
-use super::{Finding, Label, PredictTask};
+use super::{Finding, Label};
 use crate::error::{Error, Result};
 
-type Writer = fn(&[Finding], &PredictTask) -> Vec<u8>;
+type Writer = fn(&[Finding]) -> Vec<u8>;
 
 /// Every file by the name of its option, and what writes a batch's share of it.
 const FILES: [(&str, Writer); 7] = [
-    ("lncrna", |all, _| {
+    ("lncrna", |all| {
         fasta::transcripts(all, |found| found.is_lncrna())
     }),
-    ("mrna", |all, _| {
+    ("mrna", |all| {
         fasta::transcripts(all, |found| found.is_coding())
     }),
-    ("cds", |all, _| fasta::orfs(all, None)),
-    ("proteins", |all, task| {
-        fasta::orfs(all, Some(&task.predictor.code))
-    }),
-    ("gtf", |all, _| gtf::write(all)),
-    ("measures", |all, _| report::measures(all)),
-    ("ids", |all, _| scored_ids(all)),
+    ("cds", |all| fasta::orfs(all, false)),
+    ("proteins", |all| fasta::orfs(all, true)),
+    ("gtf", gtf::write),
+    ("measures", report::measures),
+    ("ids", scored_ids),
 ];
 
 /// One of them.

@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from lncfast.training.coding.universal.decoys import random_sequence, tandem_repeat
 from lncfast.training.data.dataset import Dataset
 from lncfast.training.data.synthetic import reverse_complement
 
@@ -16,6 +17,10 @@ FRAGMENT_LENGTHS = (200, 700)
 LEAST_CDS = 130
 SHORT_CODONS = (40, 120)
 ERROR_RATES = (0.004, 0.022)
+# The table of proteins holds those of the training genes. Without copies whose hits are hidden, a
+# model would learn that no hit means non-coding, and lose new genes and remote species.
+REMOTE_SHARE = 0.15
+HIDDEN_SHARES = (0.6, 0.85, 1.0, 1.0)
 
 
 class Kind(IntEnum):
@@ -24,6 +29,10 @@ class Kind(IntEnum):
     WITH_ERRORS = 2
     ANTISENSE = 3
     SHORTENED = 4
+    REMOTE = 5
+    """Whole, with its hits among known proteins hidden, as if from a remote species."""
+    REPEAT = 6
+    RANDOM = 7
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,8 @@ class Copies:
     origins: NDArray[np.intp]
     kinds: NDArray[np.intp]
     is_coding: NDArray[np.bool_]
+    hidden_shares: NDArray[np.float64]
+    """The share of each copy whose hits among known proteins are hidden."""
 
 
 def augment(
@@ -49,11 +60,18 @@ def augment(
         *(with_errors(s, random) for s in data.sequences[origins[Kind.WITH_ERRORS]]),
         *map(reverse_complement, data.sequences[origins[Kind.ANTISENSE]]),
         *shortened(data[short], orfs[short], random),
+        *data.sequences[origins[Kind.REMOTE]],
+        *(tandem_repeat(random) for _ in origins[Kind.REPEAT]),
+        *(random_sequence(random) for _ in origins[Kind.RANDOM]),
     ]
     parts = [np.arange(len(data)), *(origins[kind] for kind in list(Kind)[1:])]
     kinds, rows = np.repeat(list(Kind), [len(part) for part in parts]), np.concatenate(parts)
     is_coding = data.is_coding[rows] & (kinds != Kind.ANTISENSE)
-    return Copies(np.array(sequences, dtype=object), rows, kinds, is_coding)
+    is_remote = (kinds == Kind.REMOTE) | (
+        (kinds != Kind.WHOLE) & (random.random(len(rows)) < REMOTE_SHARE)
+    )
+    hidden_shares = is_remote * random.choice(HIDDEN_SHARES, len(rows))
+    return Copies(np.array(sequences, dtype=object), rows, kinds, is_coding, hidden_shares)
 
 
 def fragments(data: Dataset, orfs: NDArray[np.intp], random: np.random.Generator) -> list[str]:

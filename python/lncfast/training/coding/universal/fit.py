@@ -24,14 +24,18 @@ from lncfast.training.settings import Settings
 from lncfast.training.trees import Arrays, binned, boosting_arrays, weighted_cuts
 
 FOLDS = 3
-UNCLEAR = (-2.7, 2.7)
+UNCLEAR = (-2.3, 2.0)
 """The quick log-odds between which a strand gets the closer look."""
 QUICK_TREES = {"max_iter": 100, "max_leaf_nodes": 32, "learning_rate": 0.16}
-FINAL_TREES = {"max_iter": 70, "max_leaf_nodes": 8, "learning_rate": 0.12, "max_features": 0.7}
-NETWORK_PASSES = 4
+FINAL_TREES = {"max_iter": 200, "max_leaf_nodes": 24, "learning_rate": 0.08}
+# Fewer rows than this cannot fill so many trees, and a small training should take seconds.
+_FEWEST_ROWS_FOR_ALL_TREES = 100_000
+_FEW_FINAL_TREES = {"max_iter": 70, "max_leaf_nodes": 8, "learning_rate": 0.12, "max_features": 0.7}
+NETWORK_PASSES = 5
+_INHERITED = ("orf.", "proteins.", "codes.")
 # Training looks a little beyond the unclear band, and at a sample of the rest.
-_BAND_MARGIN = 0.5
-_SAMPLE_OF_CLEAR = 0.5
+_BAND_MARGIN = 0.8
+_SAMPLE_OF_CLEAR = 0.4
 # Up to this many weighted rows, scikit-learn sorts each feature once for every edge of its bins,
 # which takes far longer than the fit. It bins more rows quickly, from a sample.
 _MOST_BINNED_HERE = 200_000
@@ -48,59 +52,80 @@ class _Rows(NamedTuple):
 
 
 def fit_universal(
-    data: Dataset, settings: Settings, chooser: Arrays | None = None
+    data: Dataset,
+    settings: Settings,
+    given: Model | None = None,
+    in_pair_tables: NDArray[np.bool_] | None = None,
 ) -> tuple[Model, NDArray[np.float64]]:
     """The model, and each transcript's probability from the folds that lack its group.
 
-    `chooser` has the ORF finder's weights, by default the shipped ones: they need annotated CDSs.
+    `given` has what cannot be learnt from transcripts alone: the ORF finder's weights, the table of
+    proteins and the detector of genetic codes. By default they are those of the shipped model. The
+    codon pairs are counted in the transcripts that are `in_pair_tables`, by default in all.
     """
     genetic_code, seed, threads = settings.genetic_code, settings.seed, settings.threads
-    chooser = chooser or load_model(DEFAULT_MODEL).arrays("orf.")
+    given = given or load_model(DEFAULT_MODEL)
+    inherited = Model.from_parts({}, {})
+    for prefix in _INHERITED:
+        inherited = inherited.with_arrays_of(given, prefix)
     folds = data.folds(FOLDS, seed)
 
     settings.step("counting codon pairs")
-    finders = [chooser | fit_pair_scores(data[folds != k], genetic_code, threads) for k in _fits()]
+    counted = np.ones(len(data), bool) if in_pair_tables is None else in_pair_tables
+    tables = (fit_pair_scores(data[counted & (folds != k)], genetic_code, threads) for k in _fits())
+    finders = [inherited.with_arrays_of(Model.from_parts({}, table)) for table in tables]
 
-    def look(sequences: NDArray[np.object_], fit: int, in_detail: bool) -> Table:
-        finder = Model.from_parts({}, finders[fit]).file
-        return measure(
-            sequences, _core.universal_feature_task(finder, genetic_code, in_detail), threads
-        )
+    def features_of(
+        sequences: NDArray[np.object_], fit: int, in_detail: bool = False, hidden_share: float = 0
+    ) -> Table:
+        file = finders[fit].file
+        task = _core.universal_feature_task(file, genetic_code, in_detail, hidden_share)
+        return measure(sequences, task, threads)
 
-    settings.step("making fragments and copies with read errors")
-    whole = look(data.sequences, FOLDS, in_detail=False)
+    def out_of_fold(chosen: NDArray[np.intp], in_detail: bool) -> list[Table]:
+        """Tables whose rows are those of the `chosen` copies, which are sorted by `batches`."""
+        runs = np.split(chosen, np.flatnonzero(np.diff(batches[chosen])) + 1)
+        return [
+            features_of(copies.sequences[run], folds[run[0]], in_detail, hidden_shares[run[0]])
+            for run in runs
+        ]
+
+    settings.step("making fragments, copies with read errors, and decoys")
+    whole = features_of(data.sequences, FOLDS)
     copies = _copies(data, whole, seed)
     weights = copy_weights(data, copies, whole["longest_complete"])
-    folds = folds[copies.origins]
+    folds, hidden_shares = folds[copies.origins], copies.hidden_shares
+    # Copies that can be measured in one run share a number.
+    batches = 2 * folds + hidden_shares
+    order = np.argsort(batches, kind="stable")
+    names = [name for name, _ in _core.UNIVERSAL_FEATURES]
 
     settings.step("fitting the quick trees")
-    features = np.zeros((len(folds), len(whole.columns)), np.float32)
-    for k in range(FOLDS):
-        features[folds == k] = look(copies.sequences[folds == k], k, in_detail=False).matrix
-    rows = _Rows(copies.is_coding, weights, folds)
-    quick, log_odds = _boost("quick", features, rows, QUICK_TREES, seed, threads)
+    features = np.vstack([table.matrix for table in out_of_fold(order, in_detail=False)])
+    rows = _Rows(copies.is_coding[order], weights[order], folds[order])
+    log_odds = np.zeros(len(order))
+    quick, log_odds[order] = _boost("quick", features, rows, QUICK_TREES, seed, threads)
 
     settings.step("fitting the codon network")
     is_near = (log_odds > UNCLEAR[0] - _BAND_MARGIN) & (log_odds < UNCLEAR[1] + _BAND_MARGIN)
     chance = np.where(is_near, 1, max(_SAMPLE_OF_CLEAR, min(1, 20_000 / len(folds))))
-    kept = np.flatnonzero(np.random.default_rng(seed).random(len(folds)) < chance)
-    kept = kept[np.argsort(folds[kept], kind="stable")]
+    kept = order[np.random.default_rng(seed).random(len(order)) < chance[order]]
     rows = _Rows(copies.is_coding[kept], (weights / chance)[kept], folds[kept])
-    tables = [
-        look(copies.sequences[kept[rows.folds == k]], k, in_detail=True) for k in range(FOLDS)
-    ]
-    network, scores = _fit_networks(tables, rows, seed, threads)
+    measured = out_of_fold(kept, in_detail=True)
+    network, scores = _fit_networks(measured, rows, seed, threads)
 
     settings.step("fitting the final trees")
-    features = np.column_stack([np.vstack([table.matrix for table in tables]), scores])
-    final, final_log_odds = _boost("final", features, rows, FINAL_TREES, seed, threads)
+    columns = {name: np.concatenate([table[name] for table in measured]) for name in measured[0]}
+    features = np.column_stack([(columns | {"network": scores})[name] for name in names])
+    size = FINAL_TREES if len(kept) >= _FEWEST_ROWS_FOR_ALL_TREES else _FEW_FINAL_TREES
+    final, final_log_odds = _boost("final", features, rows, size, seed, threads)
     is_unclear = (log_odds[kept] >= UNCLEAR[0]) & (log_odds[kept] < UNCLEAR[1])
     log_odds[kept[is_unclear]] = final_log_odds[is_unclear]
 
     header = {
         "name": "universal",
         "method": "universal",
-        "features": [name for name, _ in _core.UNIVERSAL_FEATURES],
+        "features": names,
         "descriptions": dict(_core.UNIVERSAL_FEATURES),
         "unclear": UNCLEAR,
         "threshold": 0.5,
@@ -108,9 +133,8 @@ def fit_universal(
         "both_strands_odds": 0.5,
     }
     typical = np.median(features[copies.kinds[kept] == Kind.WHOLE], axis=0)
-    arrays = finders[FOLDS] | quick | final
-    model = Model.from_parts(header, arrays | {"network": network, "typical": typical})
-    return model, expit(log_odds[: len(data)])
+    model = Model.from_parts(header, quick | final | {"network": network, "typical": typical})
+    return model.with_arrays_of(finders[FOLDS]), expit(log_odds[: len(data)])
 
 
 def _fits() -> range:
@@ -131,6 +155,10 @@ def _copies(data: Dataset, whole: Table, seed: int) -> Copies:
         Kind.WITH_ERRORS: np.full(len(data), 2),
         Kind.SHORTENED: 2 * (data.is_coding & (whole["orf_length"] > 400)),
         Kind.ANTISENSE: (data.is_coding & every_other).astype(np.intp),
+        Kind.REMOTE: np.ones(len(data), np.intp),
+        # A decoy takes only its fold and its weight from a transcript.
+        Kind.REPEAT: (~data.is_coding & (np.arange(len(data)) % 5 == 0)).astype(np.intp),
+        Kind.RANDOM: (~data.is_coding & every_other).astype(np.intp),
     }
     return augment(data, orfs, counts, seed)
 

@@ -5,17 +5,21 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from lncfast.training.coding.universal.augment import Copies, Kind
+from lncfast.training.coding.universal.augment import REMOTE_SHARE, Copies, Kind
 from lncfast.training.data.dataset import Dataset
 
 SHORT_ORF = 303
-# Of each class's weight. Antisense copies are all non-coding.
+_UNCUT = 8.0
+# Of each class's weight. Antisense copies, repeats and random sequence are all non-coding.
 _KIND_SHARES = {
-    Kind.WHOLE: 8.0,
-    Kind.FRAGMENT: 1.1,
-    Kind.WITH_ERRORS: 1.1,
-    Kind.ANTISENSE: 0.15,
+    Kind.WHOLE: _UNCUT * (1 - REMOTE_SHARE),
+    Kind.REMOTE: _UNCUT * REMOTE_SHARE,
+    Kind.FRAGMENT: 1.5,
+    Kind.WITH_ERRORS: 1.5,
+    Kind.ANTISENSE: 0.3,
     Kind.SHORTENED: 0.1,
+    Kind.REPEAT: 0.1,
+    Kind.RANDOM: 0.4,
 }
 # Short proteins are scarce in annotations and the first that a classifier gives up on.
 _SHORT_ORF_SHARE = 1.0
@@ -38,10 +42,12 @@ def copy_weights(
     for is_class in (copies.is_coding, ~copies.is_coding):
         for kind, share in _KIND_SHARES.items():
             share_out(is_class & (copies.kinds == kind), share, base)
-    is_short = (copies.kinds == Kind.WHOLE) & (longest_orfs[copies.origins] <= SHORT_ORF)
+    is_short = longest_orfs <= SHORT_ORF
     # In a set with hardly any short ORFs, those few must not outweigh the rest.
-    most = 2 * _KIND_SHARES[Kind.WHOLE] * is_short[: len(data)][data.is_coding].mean()
-    share_out(is_short & copies.is_coding, min(_SHORT_ORF_SHARE, most), np.sqrt(base))
+    extra = min(_SHORT_ORF_SHARE, 2 * _UNCUT * is_short[data.is_coding].mean())
+    for kind in (Kind.WHOLE, Kind.REMOTE):
+        members = is_short[copies.origins] & copies.is_coding & (copies.kinds == kind)
+        share_out(members, extra * _KIND_SHARES[kind] / _UNCUT, np.sqrt(base))
     for is_class in (copies.is_coding, ~copies.is_coding):
         weights[is_class] *= len(weights) / 2 / weights[is_class].sum()
     return weights
