@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from coding_sequences import fit_cds_finder
 from genetic_codes import fit_genetic_codes
 from lncfast import Model
 from lncfast.training.coding.cutoffs import ALWAYS_CONFIDENT, Cutoffs
@@ -22,14 +23,15 @@ ABOUT = """
 The default model, for any eukaryote, whole transcripts or fragments, with or without read errors.
 It weighs a transcript's composition and the words that its ORFs share with known proteins. Quick
 boosted trees settle most transcripts; the rest get a closer look by a small codon network and more
-trees. It recognises the genes of animal mitochondria. It has seen no mRNAs of bacteria.
+trees. It recognises the genes of animal mitochondria, and follows a CDS through frameshifts and
+stops. It has seen no mRNAs of bacteria.
 
 It was trained on human, mouse, zebrafish, fly, worm, Arabidopsis, rice, orange, maize and
 Chlamydomonas, with transcripts and labels from GENCODE, Ensembl, RefSeq, FlyBase, TAIR, Phytozome
 and the Human Body Map. Coding sequences and lncRNAs of fungi, Plasmodium and further plants are
 from CGD, MIPS, PlasmoDB, Genoscope, Hovhannisyan and Gabaldón (2021), and the repositories
 RobinEllison/plantLncRNA and Mousiekin/A.fumigatus-LncRNAs. The mitochondrial genes of ants and
-wasps are from GenBank.
+wasps are from GenBank, and the translated ORFs of lncRNAs from GENCODE (Mudge et al. 2022).
 
 The known proteins are from UniProt (Swiss-Prot 2014_01 and other proteomes; CC BY 4.0), EukProt
 and Ensembl. Their split into eukaryotes and others is model-labelled. They include the proteins of
@@ -73,6 +75,8 @@ if __name__ == "__main__":
     settings.step("fitting the mitochondrial genes")
     arrays |= fit_genetic_codes(folder)
     given = Model.from_parts({}, arrays).with_arrays_of(protein_table(folder))
+    settings.step("fitting the finder of coding sequences")
+    given = given.with_arrays_of(fit_cds_finder(folder, given))
     data = with_more_species(core, folder / "transcripts" / "more")
     fit = cautious(*fit_universal(data, settings, given, np.arange(len(data)) < len(core)))
     species = sorted({file.name.split(".")[0] for file in train.glob("*.fa.gz")})

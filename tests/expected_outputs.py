@@ -44,11 +44,16 @@ def outputs(model):
         job, source, extra = lncfast.predict, TRANSCRIPTS, {"typical_score": f"{typical:.6f}"}
         if model.arrays("codes."):
             source = read_fasta(TRANSCRIPTS) | {name: gene.mrna for name, gene in ND3.items()}
-    return [
+    found = [
         {"strands_read": strand, **row, **extra}
         for strand in STRANDS
         for row in printed(job(source, model=model, strand=strand))
     ]
+    if model.arrays("cds."):
+        orfs = lncfast.orfs(source, model=model, strand="forward", all=True)
+        for row in found:
+            row["orf_ranks"] = "/".join(map(str, orfs["rank"][orfs["id"] == row["id"]][:8]))
+    return found
 
 
 def differences(found, table):

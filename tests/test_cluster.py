@@ -119,7 +119,7 @@ def test_results_of_several_blocks_arrive_whole(tmp_path, client):
     )
 
 
-@pytest.mark.parametrize("command", ["predict", "classify", "fold"])
+@pytest.mark.parametrize("command", ["predict", "orfs", "classify", "fold"])
 def test_the_command_line(client, command):
     arguments = [command, NCRNAS, NCRNAS]
     local, remote = cli(*arguments), cli(*arguments, "--scheduler", client.scheduler.address)

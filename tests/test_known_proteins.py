@@ -27,7 +27,7 @@ def test_the_column_tells_known_proteins_from_other_orfs(example):
     is_mrna = np.array([name.startswith("NM_") for name in example])
     assert np.median(calls.known_protein[is_mrna]) > 0.9
     assert lncfast.predict(Species(0).lncrnas(200)).known_protein.mean() < 0.02
-    assert calls.columns[-2:] == ["genetic_code", "known_protein"]
+    assert calls.columns[9:11] == ["genetic_code", "known_protein"]
     assert rows(cli("predict", EXAMPLE, "-m", "lncrnapred").stdout)[0]["known_protein"] == "NA"
 
 

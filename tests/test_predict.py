@@ -13,7 +13,7 @@ import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement, rows
 
 COLUMNS = """id length label coding_probability confidence strand orf_start orf_end orf_type
-genetic_code known_protein"""
+genetic_code known_protein flags"""
 MODELS = ["universal", "lncrnapred", "rnacon"]
 # Ornithine transcarbamylase, and its CDS as RefSeq annotates it.
 OTC, START, END = "NM_000531", 215, 1279

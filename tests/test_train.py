@@ -13,12 +13,12 @@ from sklearn.neural_network import MLPClassifier
 import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement, rows
 from lncfast.engine.sources import Sources
-from lncfast.training.classes.perceptron import fit_perceptron
 from lncfast.training.coding import rnacon
 from lncfast.training.coding.cutoffs import choose_cutoffs
 from lncfast.training.coding.methods import METHODS
 from lncfast.training.data.grouping import find_groups, gene_of
 from lncfast.training.data.sets import prepare, read_set, without_short
+from lncfast.training.perceptron import fit_perceptron
 from lncfast.training.settings import Settings
 from lncfast.training.trees import binned, boosting_arrays, weighted_cuts
 from species import Species

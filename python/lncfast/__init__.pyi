@@ -5,6 +5,7 @@ from .analysis.explain import Explanation as Explanation, explain as explain
 from .analysis.features import features as features, spectrum as spectrum
 from .analysis.fold import fold as fold
 from .analysis.graph import graph_properties as graph_properties
+from .analysis.orfs import orfs as orfs
 from .analysis.predict import iter_predict as iter_predict, predict as predict
 from .analysis.records import read_records as read_records
 from .cluster.client import on_cluster as on_cluster
@@ -15,6 +16,7 @@ from .commands.features import (
     write_graph_properties as write_graph_properties,
 )
 from .commands.fold import write_structures as write_structures
+from .commands.orfs import write_orfs as write_orfs
 from .commands.predict import write_predictions as write_predictions
 from .commands.train import (
     add_proteins as add_proteins,

@@ -101,6 +101,18 @@ class CodingModel:
     def __new__(cls, file: ModelFile) -> Self: ...
 
 @final
+class Homologs:
+    def __new__(cls, path: str | os.PathLike[str]) -> Self: ...
+    @property
+    def is_empty(self) -> bool: ...
+
+@final
+class OrfReport:
+    def __new__(
+        cls, all_from: int | None, homologs: Homologs | None, on_genome: bool, files: Sequence[str]
+    ) -> Self: ...
+
+@final
 class StrandView:
     def __new__(
         cls, model: CodingModel, letters: str | bytes, reverse: bool, genetic_code: int
@@ -138,7 +150,9 @@ def predict_task(
     format: str,
     with_features: bool,
     files: Sequence[str],
+    orfs: OrfReport | None,
 ) -> Task: ...
+def cds_candidate_task(finder: ModelFile, kind: str, hidden_share: float) -> Task: ...
 def universal_feature_task(
     finder: ModelFile, genetic_code: int, in_detail: bool, hidden_share: float
 ) -> Task: ...
@@ -189,4 +203,3 @@ def fit_base_learners(
 def class_evidence(
     learners: ModelFile, pieces: Sequence[Piece], rows: NDArray[np.intp], classes: int
 ) -> NDArray[np.float32]: ...
-def perceptron_file(weights: list[NDArray[Any]], biases: list[NDArray[Any]]) -> ModelFile: ...

@@ -10,7 +10,6 @@ use super::run::{Piece, attachments};
 use super::structure::FoldModel;
 use super::tasks::Task;
 use crate::models::classes::base_learners::{BaseLearners, LabelledRna};
-use crate::models::classes::perceptron::Perceptron;
 use crate::models::classes::{self, features::ClassFeatures};
 use crate::tasks::classify::ClassifyTask;
 use crate::tasks::training::classes::ClassFeatureTask;
@@ -79,11 +78,4 @@ pub fn class_evidence<'py>(
     let rnas = attachments::<ClassFeatures>(pieces.iter().map(Py::get));
     let values = rows.iter().flat_map(|&row| learners.evidence(rnas[row]));
     PyArray1::from_vec(py, py.detach(|| values.collect())).reshape([rows.len(), learners.width()])
-}
-
-#[pyfunction]
-pub fn perceptron_file(weights: [Vec<Vec<f32>>; 2], biases: [Vec<f32>; 2]) -> ModelFile {
-    let mut file = ModelFile(Default::default());
-    Perceptron::save(weights, biases, &mut file.0);
-    file
 }

@@ -138,3 +138,21 @@ impl Records for Strings {
         self.sequences[index].as_ref()
     }
 }
+
+#[pyclass(frozen, module = "lncfast._core")]
+pub struct Homologs(pub std::sync::Arc<crate::input::Homologs>);
+
+#[pymethods]
+impl Homologs {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        Ok(Self(
+            py.detach(|| crate::input::Homologs::read(&path))?.into(),
+        ))
+    }
+
+    #[getter]
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

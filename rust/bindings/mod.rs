@@ -6,6 +6,7 @@ mod explain;
 mod inputs;
 mod mitochondria;
 mod models;
+mod orfs;
 mod orientation;
 mod run;
 mod sequences;
@@ -41,7 +42,6 @@ mod _core {
     #[pymodule_export]
     use super::classes::{
         ClassModel, class_evidence, class_feature_task, classify_task, fit_base_learners,
-        perceptron_file,
     };
     #[pymodule_export]
     use super::structure::{
@@ -50,14 +50,14 @@ mod _core {
     };
     #[pymodule_export]
     use super::training::{
-        biotype_task, candidate_task, fit_network, network_scores, pair_count_task, protein_filter,
-        sketch_task, universal_feature_task,
+        biotype_task, candidate_task, cds_candidate_task, fit_network, network_scores,
+        pair_count_task, protein_filter, sketch_task, universal_feature_task,
     };
     #[pymodule_export]
     use super::{
-        columns::join_column, explain::StrandView, inputs::Input,
+        columns::join_column, explain::StrandView, inputs::Homologs, inputs::Input,
         mitochondria::mitochondrial_stretches, models::CodingModel, models::ModelFile,
-        orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
+        orfs::OrfReport, orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
         sequences::spectrum, sequences::translate, tasks::Task, tasks::kmer_task,
         tasks::lncrnapred_feature_task, tasks::predict_task, tasks::record_task,
     };

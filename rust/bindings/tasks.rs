@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use super::classes::ClassModel;
 use super::inputs::Input;
 use super::models::CodingModel;
+use super::orfs::OrfReport;
 use super::run::{NoteFields, fields};
 use crate::input::{Batch, Context};
 use crate::orientation::StrandChoice;
@@ -44,11 +45,7 @@ impl Task {
     /// The task for any part of the input `whole`, and the notes on that input's head.
     fn for_parts_of(&self, py: Python<'_>, whole: &Input) -> PyResult<(Self, Vec<NoteFields>)> {
         let (whole, chunk_bytes) = (whole.take()?, self.0.chunk_bytes());
-        let context = Context {
-            chunk_bytes,
-            pool: None,
-            bytes_read: Arc::default(),
-        };
+        let context = Context::without_threads(chunk_bytes);
         let name = whole.name().to_owned();
         let mut head = Head::new(whole.chunks(&context)?, false);
         Ok(match py.detach(|| self.0.adapt(&name, &mut head)) {
@@ -101,7 +98,7 @@ pub fn kmer_task(k: i64, trimmed: bool) -> PyResult<Task> {
 #[pyfunction]
 #[pyo3(signature = (
     model, *, strand, threshold, genetic_code, is_code_forced, has_annotation, has_reference, classifier,
-    min_length, min_exons, format, with_features, files
+    min_length, min_exons, format, with_features, files, orfs
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn predict_task(
@@ -118,6 +115,7 @@ pub fn predict_task(
     format: &str,
     with_features: bool,
     files: Vec<String>,
+    orfs: Option<&OrfReport>,
 ) -> PyResult<Task> {
     let (model, code) = (model.0.clone(), GeneticCode::numbered(genetic_code)?);
     let detects_code = !is_code_forced && genetic_code == 1 && model.mitochondria.is_some();
@@ -138,6 +136,7 @@ pub fn predict_task(
         min_exons,
         peer: Peer::named(format)?,
         with_features,
+        report: orfs.map(|report| report.0.clone() as _),
         files: files
             .iter()
             .map(|name| File::named(name))

@@ -16,9 +16,10 @@ use crate::models::coding::universal::network::{CodonNetwork, Example, NUMBERS};
 use crate::models::coding::universal::network_training::Trainer;
 use crate::orf::OrfFinder;
 use crate::orf::scan::PairScores;
-use crate::proteins::TableBuilder;
+use crate::proteins::{Hiding, TableBuilder};
 use crate::sequence::GeneticCode;
 use crate::tasks::training::biotypes::BiotypeTask;
+use crate::tasks::training::cds::CdsCandidateTask;
 use crate::tasks::training::orf_finder::{CandidateTask, PairCountTask};
 use crate::tasks::training::sketches::SketchTask;
 use crate::tasks::training::universal::UniversalFeatureTask;
@@ -66,6 +67,16 @@ pub fn universal_feature_task(
         in_detail,
         hidden_share,
     }))
+}
+
+#[pyfunction]
+pub fn cds_candidate_task(finder: &ModelFile, kind: &str, hidden_share: f32) -> PyResult<Task> {
+    let finder = OrfFinder::load(&finder.0)?;
+    Ok(Task::new(CdsCandidateTask::new(
+        finder,
+        kind,
+        Hiding(hidden_share),
+    )?))
 }
 
 /// The filter of the words of the proteins in FASTA files but for some ids, and their number.

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
-use crate::sequence::Bases;
 use crate::sequence::bases::{BLOCK, load};
+use crate::sequence::{Bases, tails};
 
 /// Every unit of up to 12 nt divides one of these distances.
 const DISTANCES: Range<usize> = 7..13;
@@ -22,19 +21,49 @@ pub fn tandem_identity(level: Level, bases: &Bases, span: Range<usize>) -> f32 {
         span.start.min(last),
         span.len().saturating_sub(BLOCK).max(BLOCK),
     );
-    let starts =
+    let starts: [usize; SAMPLED_BLOCKS] =
         std::array::from_fn(|block| (first + room * block / (SAMPLED_BLOCKS - 1)).min(last));
     let equal = dispatch!(level, simd => most_equal(simd, bases.codes(), starts));
     equal as f32 / (SAMPLED_BLOCKS * BLOCK) as f32
 }
 
-#[simd]
-fn most_equal<S: Simd>(simd: S, codes: &[u8], starts: [usize; SAMPLED_BLOCKS]) -> u32 {
+/// Whether half or more of a sequence, without its tails, is a tandem repeat.
+pub fn is_low_complexity(letters: &[u8]) -> bool {
+    /// So many blocks are tried, spread evenly. One is a repeat if this many of its bases recur.
+    const TRIED: usize = 8;
+    const RECURRING: u32 = 45;
+    let core = &letters[tails::core(letters)];
+    // A run of A or T with next to nothing beside it is no tail.
+    let letters = if core.len() > 2 * BLOCK {
+        core
+    } else {
+        letters
+    };
+    let Some(last) = letters.len().checked_sub(BLOCK + DISTANCES.end) else {
+        return false;
+    };
+    dispatch!(crate::simd::level(), simd => {
+        let (mut repeats, mut others) = (0, 0);
+        while repeats < TRIED / 2 && others <= TRIED / 2 {
+            let at = last * (repeats + others) / (TRIED - 1);
+            match most_equal(simd, letters, [at]) >= RECURRING {
+                true => repeats += 1,
+                false => others += 1,
+            }
+        }
+        repeats == TRIED / 2
+    })
+}
+
+/// It takes the codes of bases, or their letters in either case.
+#[inline(always)]
+fn most_equal<S: Simd, const N: usize>(simd: S, codes: &[u8], starts: [usize; N]) -> u32 {
     let mut most = 0;
     for distance in DISTANCES {
         let mut equal = 0;
         for at in starts {
-            let same = load(simd, codes, at).simd_eq(load(simd, codes, at + distance));
+            let same =
+                ((load(simd, codes, at) ^ load(simd, codes, at + distance)) & 0xDF).simd_eq(0);
             equal += same.to_bitmask().count_ones();
         }
         most = most.max(equal);
@@ -53,6 +82,8 @@ mod tests {
             for unit in (1..=12).chain([600]) {
                 let letters: Vec<u8> = (0..unit).map(|_| b"ACGT"[random.usize(..4)]).collect();
                 bases.load(level, &letters.repeat(600 / unit), false, 0);
+                let flanked = [&b"C"[..], &letters.repeat(600 / unit), b"G"].concat();
+                assert_eq!(is_low_complexity(&flanked), unit <= 12);
                 let identity = tandem_identity(level, &bases, 30..500);
                 assert!(if unit <= 12 {
                     identity == 1.0

@@ -5,6 +5,7 @@ mod batch;
 mod bgzf;
 mod compression;
 pub mod fastx;
+mod homologs;
 pub mod letters;
 mod lines;
 mod open;
@@ -18,6 +19,7 @@ use std::sync::atomic::AtomicU64;
 
 pub use batch::Batch;
 pub use fastx::diagnosis::quoted;
+pub use homologs::{Hit, Homologs};
 pub use lines::{Line, Lines};
 pub use open::{display_name, open_text, read_error};
 pub use other_formats::other_format;
@@ -63,6 +65,17 @@ pub struct Context {
     pub pool: Option<Arc<rayon::ThreadPool>>,
     /// Bytes taken from files so far, before decompression.
     pub bytes_read: Arc<AtomicU64>,
+}
+
+impl Context {
+    /// For reading a little, on the caller's own thread.
+    pub fn without_threads(chunk_bytes: usize) -> Self {
+        Self {
+            chunk_bytes,
+            pool: None,
+            bytes_read: Arc::default(),
+        }
+    }
 }
 
 /// Anything that holds records.

@@ -13,12 +13,7 @@ pub fn read_proteins<E: From<Error>>(
     path: &Path,
     mut take: impl FnMut(&str, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let context = Context {
-        chunk_bytes: 0,
-        pool: None,
-        bytes_read: Default::default(),
-    };
-    let (name, text) = open_text(path, &context)?;
+    let (name, text) = open_text(path, &Context::without_threads(0))?;
     let mut lines = Lines::new(name.clone(), text, MAX_LENGTH);
     let (mut id, mut protein, mut letters, mut bases) = (None::<String>, Vec::new(), 0u64, 0u64);
     while let Some(line) = lines.next_line()? {

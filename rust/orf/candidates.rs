@@ -30,7 +30,7 @@ const OF_START: usize = 12;
 
 /// A cheap base-2 logarithm, exact at powers of two and linear between, the same on any CPU.
 #[inline(always)]
-fn rough_log(value: u32) -> f32 {
+pub fn rough_log(value: u32) -> f32 {
     ((value + 1) as f32).to_bits() as i32 as f32 / (1 << 23) as f32 - 127.0
 }
 
@@ -203,12 +203,14 @@ impl Candidate {
             ],
         );
     }
+}
 
+impl Orf {
     /// For each site around its start codon, the place of that base's weight. None without a start.
     #[inline(always)]
     pub fn sites(self, scan: &Scan) -> Option<[usize; SITES]> {
-        let (codes, start) = (scan.bases.codes(), self.orf.start as usize);
-        self.orf.has_start.then(|| {
+        let (codes, start) = (scan.bases.codes(), self.start as usize);
+        self.has_start.then(|| {
             std::array::from_fn(|site| {
                 let at = (start + site + if site < SITES_BEFORE { 0 } else { 3 })
                     .wrapping_sub(SITES_BEFORE);

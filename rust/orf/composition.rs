@@ -2,6 +2,8 @@
 //!
 //! Codon usage follows G+C, and a lack of CG marks vertebrates, so one table would serve none well.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
@@ -25,8 +27,16 @@ pub struct Composition {
 impl Composition {
     /// Measures a strand that is not empty.
     pub fn of(level: Level, bases: &Bases) -> Self {
-        let [c, g, cg] = dispatch!(level, simd => count_c_g_cg(simd, bases)).map(|n| n as f32);
-        let length = bases.len() as f32;
+        Self::around(level, bases, 0..bases.len())
+    }
+
+    /// Measures the blocks of a strand that `span` touches.
+    #[inline]
+    pub fn around(level: Level, bases: &Bases, span: Range<usize>) -> Self {
+        let blocks = span.start / BLOCK..span.end.div_ceil(BLOCK).min(bases.blocks());
+        let length = (bases.len().min(blocks.end * BLOCK) - blocks.start * BLOCK) as f32;
+        let [c, g, cg] =
+            dispatch!(level, simd => count_c_g_cg(simd, bases, blocks)).map(|n| n as f32);
         Self {
             gc: (c + g) / length,
             cg_ratio: cg * length / (c * g + 1.0),
@@ -41,9 +51,9 @@ impl Composition {
 }
 
 #[simd]
-fn count_c_g_cg<S: Simd>(simd: S, bases: &Bases) -> [u32; 3] {
+fn count_c_g_cg<S: Simd>(simd: S, bases: &Bases, blocks: Range<usize>) -> [u32; 3] {
     let (mut counts, mut carried_c) = ([0; 3], 0);
-    for block in 0..bases.blocks() {
+    for block in blocks {
         let codes = load(simd, bases.codes(), block * BLOCK);
         let (c, g) = (
             codes.simd_eq(code(b'C')).to_bitmask(),
@@ -69,7 +79,8 @@ mod tests {
             for letters in random_sequences() {
                 let text = String::from_utf8(plain(&letters)).unwrap();
                 bases.load(level, &letters, false, 0);
-                let counts = dispatch!(level, simd => count_c_g_cg(simd, &bases));
+                let counts =
+                    dispatch!(level, simd => count_c_g_cg(simd, &bases, 0..bases.blocks()));
                 assert_eq!(
                     counts,
                     ["C", "G", "CG"].map(|word| text.matches(word).count() as u32)

@@ -48,6 +48,18 @@ impl OrfFinder {
         })
     }
 
+    /// How well the bases around an ORF's start codon fit those of mRNAs; 0 without a start.
+    #[inline(always)]
+    pub fn start_score(&self, scan: &Scan, orf: Orf) -> f32 {
+        let mut sums = [0.0; 2];
+        if let Some(places) = orf.sites(scan) {
+            for (site, place) in places.into_iter().enumerate() {
+                sums[site % 2] += self.site_weights[place];
+            }
+        }
+        sums[0] + sums[1]
+    }
+
     /// The best candidate of a strand that is scored and whose ORFs are listed, and the best that
     /// ends elsewhere. Given an `end`, only the ORFs that end there are candidates.
     pub fn likeliest(&self, level: Level, scan: &Scan, end: Option<u32>) -> [Option<ScoredOrf>; 2] {
@@ -77,13 +89,7 @@ fn two_best<S: Simd>(
             },
         );
         let units = ((sums[0] + sums[1]) + (sums[2] + sums[3])).max(floor);
-        let mut sites = [0.0; 2];
-        if let Some(places) = candidate.sites(scan) {
-            for (site, place) in places.into_iter().enumerate() {
-                sites[site % 2] += finder.site_weights[place];
-            }
-        }
-        let (orf, start_score) = (candidate.orf, sites[0] + sites[1]);
+        let (orf, start_score) = (candidate.orf, finder.start_score(scan, candidate.orf));
         let score = total(units * row(MEASURES)) + start_score;
         let choice = Some(ScoredOrf {
             orf,

@@ -102,6 +102,29 @@ impl Frames {
         first_in_frame(&self.starts, from as usize, end as usize).map(|at| at as u32)
     }
 
+    /// From one stop to the next, in a strand of `length` bases: the codons that hold the one at
+    /// `at`, or that it stops.
+    pub fn open_run(&self, at: usize, length: usize) -> Orf {
+        let mut allowed = (1 << (at % BLOCK)) - 1;
+        let previous = (0..=at / BLOCK).rev().find_map(|word| {
+            let stops =
+                self.stops[word] & frame_mask(at, word) & std::mem::replace(&mut allowed, u64::MAX);
+            Some(word * BLOCK + stops.checked_ilog2()? as usize)
+        });
+        let next = first_in_frame(&self.stops, at, length);
+        Orf {
+            start: previous.map_or(at % 3, |stop| stop + 3) as u32,
+            end: next.map_or(length - (length - at) % 3, |stop| stop + 3) as u32,
+            has_start: false,
+            has_stop: next.is_some(),
+        }
+    }
+
+    /// Lets [`Self::open_run`] pass the stop at `at`.
+    pub fn forget_stop(&mut self, at: usize) {
+        self.stops[at / BLOCK] &= !(1 << (at % BLOCK));
+    }
+
     /// The number of start codons before `at`, in any frame.
     #[inline(always)]
     pub fn starts_before(&self, at: u32) -> u32 {
@@ -343,6 +366,11 @@ mod tests {
                     let mut later = (orf.start + 3..orf.end).step_by(3);
                     let next = later.find(|&at| text[at as usize..].starts_with(b"ATG"));
                     assert_eq!(frames.next_start(orf.start + 3, orf.end), next);
+                    let is_stop = |&at: &u32| STOPS.contains(&bases.codons()[at as usize]);
+                    let before = (orf.start % 3..orf.start).step_by(3).rfind(is_stop);
+                    let run = frames.open_run(orf.start as usize, text.len());
+                    assert_eq!(run.start, before.map_or(orf.start % 3, |at| at + 3));
+                    assert_eq!((run.end, run.has_stop), (orf.end, orf.has_stop));
                 }
             }
         }

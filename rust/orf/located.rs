@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Orf;
+use crate::sequence::bases::codon_of;
 use crate::sequence::{GeneticCode, Strand, Translator, reverse_complement};
 
 /// Whole codons of the input sequence, with the stop where there is one.
@@ -16,6 +17,8 @@ pub struct LocatedOrf {
     pub has_start: bool,
     /// Whether it ends with a stop codon.
     pub has_stop: bool,
+    /// If it goes on past a stop, what a TGA inside it stands for: `U` or `X`.
+    pub readthrough: Option<u8>,
 }
 
 impl LocatedOrf {
@@ -39,6 +42,7 @@ impl LocatedOrf {
             span,
             has_start: orf.has_start,
             has_stop,
+            readthrough: None,
         }
     }
 
@@ -65,7 +69,11 @@ impl LocatedOrf {
 
     /// The bases of its stop codon: 3, or 1 or 2 for an incomplete one, or 0.
     pub fn stop_length(&self) -> usize {
-        match self.span.len() % 3 {
+        self.stop_among(self.span.len())
+    }
+
+    fn stop_among(&self, bases: usize) -> usize {
+        match bases % 3 {
             0 => 3 * usize::from(self.has_stop),
             incomplete => incomplete,
         }
@@ -78,10 +86,48 @@ impl LocatedOrf {
         code: &GeneticCode,
         translator: &'a mut Translator,
     ) -> &'a [u8] {
-        let protein = translator.translate(&letters[..letters.len() - self.stop_length()], code);
+        let sense = &letters[..letters.len() - self.stop_among(letters.len())];
+        let protein = translator.translate(sense, code);
         if let (true, Some(first)) = (self.has_start, protein.first_mut()) {
             *first = b'M';
         }
+        if let Some(of_tga) = self.readthrough {
+            let codons = protein.iter_mut().zip(sense.as_chunks::<3>().0);
+            for (residue, codon) in codons.filter(|(residue, _)| **residue == b'*') {
+                *residue = if codon_of(codon) == codon_of(b"TGA") {
+                    of_tga
+                } else {
+                    b'X'
+                };
+            }
+        }
         protein
+    }
+}
+
+/// A CDS whose frame shifts.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Repair {
+    /// From the first base of the first piece to the last base of the last.
+    pub whole: LocatedOrf,
+    /// Whole codons, counted along the strand. Between two lies an inserted base, or the two bases
+    /// that a deletion has left of a codon.
+    pub pieces: Vec<Range<usize>>,
+}
+
+impl Repair {
+    /// The letters without each inserted base, and with an N for each deleted one.
+    pub fn letters<'a>(&self, strand: Strand, repaired: &'a mut Vec<u8>) -> &'a [u8] {
+        let (mut flipped, first) = (Vec::new(), self.pieces[0].start);
+        let (letters, mut end) = (self.whole.letters(strand, &mut flipped), 0);
+        repaired.clear();
+        for piece in &self.pieces {
+            if let [before, after] = letters[end..piece.start - first] {
+                repaired.extend([before, b'N', after]);
+            }
+            end = piece.end - first;
+            repaired.extend_from_slice(&letters[piece.start - first..end]);
+        }
+        repaired
     }
 }

@@ -13,7 +13,7 @@ mod stretches;
 pub use finder::{OrfFinder, ScoredOrf};
 pub(crate) use frames::frame_masks;
 pub use frames::{Frames, Orf, START, has_open_blocks};
-pub use located::LocatedOrf;
+pub use located::{LocatedOrf, Repair};
 pub use path::CodingPath;
 pub use scan::Scan;
 pub use search::OrfSearch;

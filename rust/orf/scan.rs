@@ -10,7 +10,7 @@ use super::stretches::STRIDE;
 use super::{Frames, Orf, Stretches};
 use crate::error::Result;
 use crate::model_file::ModelFile;
-use crate::sequence::bases::{BLOCK, load};
+use crate::sequence::bases::{AMBIGUOUS_CODON, BLOCK, load};
 use crate::sequence::{Bases, GeneticCode, Strand, tails};
 use crate::simd::Aligned;
 
@@ -35,10 +35,65 @@ const SCORED_OF_DECISIVE: usize = 600;
 #[derive(Debug)]
 pub struct PairScores(Box<[i16; 1 << 16]>);
 
+/// Every third of the codons that start at each base.
+#[inline(always)]
+fn in_frame(codons: &[u8]) -> impl DoubleEndedIterator<Item = u8> {
+    codons.as_chunks::<3>().0.iter().map(|codon| codon[0])
+}
+
 impl PairScores {
     /// Reads the array `orf.pairs`.
     pub fn load(file: &ModelFile) -> Result<Self> {
         Ok(Self::new(file.sized::<i16, SCORES>("orf.pairs")?.as_ref()))
+    }
+
+    #[inline(always)]
+    fn raw_along(
+        &self,
+        composition: Composition,
+        mut codons: impl Iterator<Item = u8>,
+    ) -> impl Iterator<Item = i16> {
+        let table = composition.table() * PAIRS;
+        let mut row = codons
+            .next()
+            .map_or(0, |first| table + usize::from(first) * CODONS);
+        codons.map(move |codon| {
+            let before = std::mem::replace(&mut row, table + usize::from(codon) * CODONS);
+            self.0[usize::from((before + usize::from(codon)) as u16)]
+        })
+    }
+
+    /// The score in nats of each codon given the one before, in the frame of the first of `codons`.
+    pub fn along(&self, composition: Composition, codons: &[u8]) -> impl Iterator<Item = f32> {
+        self.raw_along(composition, in_frame(codons))
+            .map(|score| f32::from(score) / PER_NAT)
+    }
+
+    /// Their sum.
+    pub fn total(&self, composition: Composition, codons: &[u8]) -> f32 {
+        self.raw_along(composition, in_frame(codons))
+            .map(i32::from)
+            .sum::<i32>() as f32
+            / PER_NAT
+    }
+
+    /// The same for the reverse complement of those codons.
+    pub fn total_reversed(&self, composition: Composition, codons: &[u8]) -> f32 {
+        const FLIPPED: [u8; 256] = {
+            let (mut flipped, mut codon) = ([AMBIGUOUS_CODON; 256], 0);
+            while codon < 64 {
+                flipped[codon] = (63 - (codon >> 4 | codon & 12 | (codon & 3) << 4)) as u8;
+                codon += 1;
+            }
+            flipped
+        };
+        let flipped = in_frame(codons)
+            .rev()
+            .map(|codon| FLIPPED[usize::from(codon)]);
+        self.raw_along(composition, flipped)
+            .map(i32::from)
+            .sum::<i32>() as f32
+            / PER_NAT
     }
 
     /// Makes room for any 16-bit index, which spares the hot loop its bounds checks.
@@ -71,14 +126,21 @@ pub struct Scan {
 impl Scan {
     /// Trims and encodes a strand.
     pub fn load(&mut self, level: Level, strand: Strand, code: &GeneticCode) {
-        let core = tails::core(strand.letters);
-        self.trimmed = match strand.reverse {
-            false => core.start,
-            true => strand.letters.len() - core.end,
-        };
-        self.bases
-            .load(level, &strand.letters[core], strand.reverse, RESTORED);
+        self.trimmed = Self::load_core(&mut self.bases, level, strand);
         self.bases.standardise(level, code);
+    }
+
+    /// Encodes a strand without its tails, and gives the bases that were trimmed from its 5' end.
+    #[inline]
+    pub fn load_core(bases: &mut Bases, level: Level, strand: Strand) -> usize {
+        let core = tails::core(strand.letters);
+        bases.load(
+            level,
+            &strand.letters[core.clone()],
+            strand.reverse,
+            RESTORED,
+        );
+        strand.mirrored(core).start
     }
 
     /// Whether the strand has an ORF so long that only its beginning is scored.
@@ -229,6 +291,16 @@ mod tests {
                 let start = random.usize(..scan.bases.len());
                 let end = start + (scan.bases.len() - start) / 3 * 3;
                 assert_eq!(scan.coding(start..end), sum(start..end.saturating_sub(3)));
+
+                let mut back = Scan::default();
+                if scan.trimmed == 0 && end <= scan.core_length() {
+                    back.bases
+                        .load(level, strand.window(start..end).letters, !strand.reverse, 0);
+                    let total = |codons| scores.total(scan.composition, codons);
+                    assert_eq!(total(&codons[start..end]), scan.coding(start..end));
+                    let reversed = scores.total_reversed(scan.composition, &codons[start..end]);
+                    assert_eq!(reversed, total(&back.bases.codons()[..end - start]));
+                }
 
                 let steps = scan.bases.len().div_ceil(STRIDE);
                 let spans = (0..steps).flat_map(|a| (a..=steps).map(move |b| (a, b)));

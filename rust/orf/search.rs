@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::{LocatedOrf, Orf, OrfFinder, Scan, ScoredOrf};
-use crate::proteins::{Hiding, Matches, OrfSamples, WORD_BASES};
+use crate::proteins::{Hiding, Likeness, Matches, OrfSamples, WORD_BASES};
 use crate::sequence::{GeneticCode, Strand};
 
 /// A match of this score, which is three hits close together, can decide between ORFs.
@@ -89,10 +89,10 @@ impl<'a> OrfSearch<'a> {
         (score, known.flatten())
     }
 
-    /// The share of an ORF that looks like known protein; NaN without a table.
-    pub fn known_share(&mut self, strand: Strand, orf: &LocatedOrf, code: &GeneticCode) -> f32 {
+    /// How like a known protein any ORF is.
+    pub fn likeness(&mut self, strand: Strand, orf: &LocatedOrf, code: &GeneticCode) -> Likeness {
         let Some(table) = &self.finder.proteins else {
-            return f32::NAN;
+            return Likeness::default();
         };
         let (letters, bases) = (&strand.letters[orf.span.clone()], &mut self.scan.bases);
         bases.load(self.level, letters, strand.reverse, 0);
@@ -100,7 +100,7 @@ impl<'a> OrfSearch<'a> {
         let sense = 0..letters.len() - orf.stop_length();
         self.samples.add(self.level, bases, sense, self.hiding);
         let words = self.samples.look_up(table).last().unwrap_or_default();
-        words.known_share()
+        words.into()
     }
 
     /// The likeliest ORF, placed on `strand`, which was the last to be searched.

@@ -12,7 +12,7 @@ mod words;
 
 pub use hiding::Hiding;
 pub use matches::Matches;
-pub use orf_samples::{OrfSamples, OrfWords};
+pub use orf_samples::{Likeness, OrfSamples, OrfWords};
 pub use table::{ProteinTable, TableBuilder};
 pub use tally::Tally;
 pub use words::WORD_BASES;

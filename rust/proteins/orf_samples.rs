@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::words::{FIRST, LAST, Letters, WORD_BASES, Word};
+use super::words::{BEFORE_SELENOCYSTEINE, FIRST, LAST, Letters, WORD_BASES, Word};
 use super::{Hiding, ProteinTable, Tally};
 use crate::sequence::Bases;
 use crate::sequence::bases::{BLOCK, EVERY_THIRD};
@@ -31,6 +31,44 @@ impl OrfWords {
     /// The share of the ORF that looks like known protein.
     pub fn known_share(self) -> f32 {
         self.tally.covered as f32 / self.count.max(1) as f32
+    }
+}
+
+/// How like a known protein an ORF is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Likeness {
+    /// The share of it that looks like one; NaN, the default, where no protein is known.
+    pub share: f32,
+    /// Whether a known protein starts as it does.
+    pub is_start_known: bool,
+    /// Whether one ends as it does.
+    pub is_end_known: bool,
+}
+
+impl Likeness {
+    /// Whether a good part of the ORF looks like one.
+    pub fn is_known(self) -> bool {
+        self.share >= 0.25
+    }
+}
+
+impl Default for Likeness {
+    fn default() -> Self {
+        Self {
+            share: f32::NAN,
+            is_start_known: false,
+            is_end_known: false,
+        }
+    }
+}
+
+impl From<OrfWords> for Likeness {
+    fn from(words: OrfWords) -> Self {
+        Self {
+            share: words.known_share(),
+            is_start_known: words.is_start_known,
+            is_end_known: words.is_end_known,
+        }
     }
 }
 
@@ -70,6 +108,26 @@ impl OrfSamples {
         self.words.extend(starts.map(|&start| word(start as usize)));
         self.words.extend([word(0) | FIRST, word(last) | LAST]);
         self.counts.push(self.words.len() - before);
+    }
+
+    /// Whether a known protein has a selenocysteine after the word that ends at the base `end`.
+    pub fn precedes_selenocysteine(
+        &mut self,
+        level: Level,
+        table: &ProteinTable,
+        bases: &Bases,
+        end: usize,
+    ) -> bool {
+        end.checked_sub(WORD_BASES).is_some_and(|start| {
+            self.letters
+                .translate(level, bases.codons(), std::iter::once(start));
+            let word = self.letters.word(0);
+            table.look_up(
+                &BEFORE_SELENOCYSTEINE.map(|mark| word | mark),
+                &mut self.hits,
+            );
+            self.hits.iter().all(|&is_hit| is_hit)
+        })
     }
 
     /// The result for each ORF that was added since the last call.

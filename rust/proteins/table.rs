@@ -64,28 +64,34 @@ impl ProteinTable {
 
     /// Says for each word whether it is in the table.
     pub(super) fn look_up(&self, words: &[Word], hits: &mut Vec<bool>) {
-        /// The table is larger than the cache. A loop that does nothing but fetch so many blocks
-        /// lets the processor wait for dozens at once.
-        const AT_A_TIME: usize = 256;
         hits.clear();
         hits.resize(words.len(), false);
         for filter in &self.0 {
-            let (blocks, _) = filter.as_chunks::<BLOCK_BYTES>();
-            let (mut places, mut fetched) = ([&blocks[0]; AT_A_TIME], [0u128; AT_A_TIME]);
-            for (words, hits) in words.chunks(AT_A_TIME).zip(hits.chunks_mut(AT_A_TIME)) {
-                for (&word, block) in words.iter().zip(&mut places) {
-                    *block = &blocks[place(mixed(word), blocks.len())];
-                    // A model file does not align its arrays, so a block may lie in two lines.
-                    prefetch(&block[0]);
-                    prefetch(&block[BLOCK_BYTES - 1]);
-                }
-                for (block, copy) in places[..words.len()].iter().zip(&mut fetched) {
-                    *copy = u128::from_le_bytes(**block);
-                }
-                for ((&word, block), hit) in words.iter().zip(&fetched).zip(hits) {
-                    *hit |= !block & bits(mixed(word)) == 0;
-                }
+            match words.len() {
+                ..=32 => look_up::<32>(filter, words, hits),
+                _ => look_up::<256>(filter, words, hits),
             }
+        }
+    }
+}
+
+/// The filter is larger than the cache. A loop that does nothing but fetch `AT_A_TIME` blocks lets
+/// the processor wait for dozens at once.
+fn look_up<const AT_A_TIME: usize>(filter: &[u8], words: &[Word], hits: &mut [bool]) {
+    let (blocks, _) = filter.as_chunks::<BLOCK_BYTES>();
+    let (mut places, mut fetched) = ([&blocks[0]; AT_A_TIME], [0u128; AT_A_TIME]);
+    for (words, hits) in words.chunks(AT_A_TIME).zip(hits.chunks_mut(AT_A_TIME)) {
+        for (&word, block) in words.iter().zip(&mut places) {
+            *block = &blocks[place(mixed(word), blocks.len())];
+            // A model file does not align its arrays, so a block may lie in two lines.
+            prefetch(&block[0]);
+            prefetch(&block[BLOCK_BYTES - 1]);
+        }
+        for (block, copy) in places[..words.len()].iter().zip(&mut fetched) {
+            *copy = u128::from_le_bytes(**block);
+        }
+        for ((&word, block), hit) in words.iter().zip(&fetched).zip(hits) {
+            *hit |= !block & bits(mixed(word)) == 0;
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Evaluators for the models that scikit-learn trains.
 
+mod perceptron;
 mod svm;
 mod tree_blocks;
 mod trees;
 
+pub use perceptron::Perceptron;
 pub use svm::Svm;
 pub use trees::Trees;
 

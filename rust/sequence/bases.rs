@@ -123,9 +123,19 @@ impl Bases {
     /// Replaces each codon by the standard codon of the same meaning under `code`.
     pub fn standardise(&mut self, level: Level, code: &super::GeneticCode) {
         if let Some(equivalents) = code.standard_equivalents() {
-            let used = self.blocks() * BLOCK;
-            dispatch!(level, simd => replace_codons(simd, self.codons.room(used), equivalents));
+            self.replace_codons(level, equivalents);
         }
+    }
+
+    /// Replaces each codon by its entry in `equivalents`.
+    pub fn replace_codons(&mut self, level: Level, equivalents: &[u8; 65]) {
+        let used = self.blocks() * BLOCK;
+        dispatch!(level, simd => replace_codons(simd, self.codons.room(used), equivalents));
+    }
+
+    /// Replaces the codon that starts at one base.
+    pub fn set_codon(&mut self, at: usize, codon: u8) {
+        self.codons.room(self.len)[at] = codon;
     }
 
     fn padded_len(&self) -> usize {

@@ -40,12 +40,27 @@ const DIFFERENCES: &[(u8, &str)] = &[
     (33, "AGAS AGGK TAAY TGAW"),
 ];
 
+/// The start codons beside those for methionine. NCBI gives the standard code TTG and CTG, but so
+/// few of its genes use them that nearly every ORF from one would be false.
+const OTHER_STARTS: &[(&[u8], &str)] = &[
+    (&[2], "ATC ATT GTG"),
+    (&[3, 9, 21], "GTG"),
+    (&[4], "ATA ATC ATT CTG GTG TTA TTG"),
+    (&[5], "ATC ATT GTG TTG"),
+    (&[11, 32], "ATA ATC ATT CTG GTG TTG"),
+    (&[12, 26], "CTG"),
+    (&[13, 25], "GTG TTG"),
+    (&[23], "ATT GTG"),
+    (&[24, 33], "CTG GTG TTG"),
+];
+
 /// What each codon means.
 #[derive(Debug, PartialEq)]
 pub struct GeneticCode {
     number: u8,
     amino_acids: [u8; 65],
     equivalents: Option<[u8; 65]>,
+    equivalents_with_starts: Option<[u8; 65]>,
 }
 
 static ALL: LazyLock<Vec<GeneticCode>> =
@@ -88,6 +103,7 @@ impl GeneticCode {
             number,
             amino_acids: *STANDARD,
             equivalents: None,
+            equivalents_with_starts: None,
         };
         for change in differences.split_whitespace().map(str::as_bytes) {
             let changed = usize::from(codon_of(&[change[0], change[1], change[2]]));
@@ -98,7 +114,26 @@ impl GeneticCode {
             let same_meaning = STANDARD.iter().position(|&amino| amino == change[3]);
             equivalents[changed] = same_meaning.map_or(AMBIGUOUS_CODON, |codon| codon as u8);
         }
+        let starts = OTHER_STARTS
+            .iter()
+            .find(|(tables, _)| tables.contains(&number));
+        this.equivalents_with_starts = starts.map(|(_, starts)| {
+            let mut equivalents = this
+                .equivalents
+                .unwrap_or(std::array::from_fn(|codon| codon as u8));
+            for start in starts.split_whitespace().map(str::as_bytes) {
+                equivalents[usize::from(codon_of(&[start[0], start[1], start[2]]))] =
+                    codon_of(b"ATG");
+            }
+            equivalents
+        });
         this
+    }
+
+    /// As [`Self::standard_equivalents`], with ATG for every start codon; none if only methionine
+    /// starts a protein.
+    pub fn equivalents_with_starts(&self) -> Option<&[u8; 65]> {
+        self.equivalents_with_starts.as_ref()
     }
 
     /// Its NCBI table number.

@@ -3,6 +3,7 @@
 pub mod classify;
 pub mod features;
 pub mod fold;
+pub mod orfs;
 pub mod predict;
 pub mod records;
 pub mod training;

@@ -23,8 +23,8 @@ Strand: TypeAlias = Literal["auto", "forward", "both"]
 Format: TypeAlias = Literal["lncfast", "cpc2", "cpat"]
 
 
-class PredictOptions(TypedDict, total=False):
-    """The keywords that `predict`, `iter_predict` and `write_predictions` share."""
+class CallingOptions(TypedDict, total=False):
+    """The keywords of every function that calls records coding or non-coding."""
 
     model: ModelLike
     """A shipped model's name, a model file, or a loaded model."""
@@ -34,14 +34,19 @@ class PredictOptions(TypedDict, total=False):
     """The least probability that is called coding; by default, the model's."""
     genetic_code: int | None
     """An NCBI table for every record; by default, it is found or taken from the annotation."""
-    with_features: bool
-    """Whether to append the model's features."""
     genome: StrPath | None
     """A FASTA file. With it, the source is the path of a GTF, GFF3 or BED file."""
-    reference: StrPath | None
-    """An annotation of the known genes, against which transcripts are placed."""
     any_splice_sites: bool
     """Whether to accept a genome in which hardly any intron has canonical ends."""
+
+
+class PredictOptions(CallingOptions, total=False):
+    """The further keywords that `predict`, `iter_predict` and `write_predictions` share."""
+
+    with_features: bool
+    """Whether to append the model's features."""
+    reference: StrPath | None
+    """An annotation of the known genes, against which transcripts are placed."""
     format: Format
     """The table's columns: our own, or a peer's, which have no row for an unscored record."""
     classify: bool
@@ -107,7 +112,7 @@ class Prediction(Work):
         """The coding model, and then the class model if there is one."""
         return [load_model(model) for model in (self.model, self.class_model) if model]
 
-    def task(self) -> _core.Task:
+    def task(self, orfs: _core.OrfReport | None = None) -> _core.Task:
         classes = None if self.class_model is None else load_model(self.class_model)
         return _core.predict_task(
             load_model(self.model).evaluator(_core.CodingModel),
@@ -123,6 +128,7 @@ class Prediction(Work):
             format=self.format,
             with_features=self.with_features,
             files=self.streams,
+            orfs=orfs,
         )
 
     @property

@@ -15,6 +15,7 @@ from lncfast.cli.streams import checked_output, unchecked_messages
 
 COMMANDS = {
     "predict": "call transcripts coding or non-coding, and find their ORFs",
+    "orfs": "list the ORFs of transcripts, with their proteins",
     "classify": "name the class of non-coding RNAs",
     "fold": "predict secondary structures, pseudoknots included",
     "features": "tabulate the features of sequences",

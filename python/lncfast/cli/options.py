@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace, _ActionsContainer
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -68,6 +68,31 @@ def add_model(parser: ArgumentParser, default: str) -> None:
         metavar="NAME|PATH",
         help="a shipped model or a model file (default: %(default)s)",
     )
+
+
+def add_annotation(parser: ArgumentParser) -> _ActionsContainer:
+    """Adds the options that make INPUT an annotation, and gives their group."""
+    group = parser.add_argument_group("annotations")
+    group.add_argument(
+        "--genome", metavar="FASTA", help="splice from this genome: INPUT is GTF, GFF3 or BED12"
+    )
+    add_any_splice_sites(group)
+    return group
+
+
+def add_files(parser: ArgumentParser, files: Mapping[str, str]) -> _ActionsContainer:
+    """Adds an option for each of `files`, given by name with its help, and gives their group."""
+    group = parser.add_argument_group("more outputs")
+    for name, content in files.items():
+        group.add_argument(f"--{name}", metavar="FILE", help=content)
+    parser.set_defaults(output=None)
+    return group
+
+
+def default_output(given: Namespace, files: Iterable[str]) -> None:
+    """The table goes to standard output only if none of those `files` does."""
+    if given.output is None and all(getattr(given, name) != "-" for name in files):
+        given.output = "-"
 
 
 def add_any_splice_sites(parser: _ActionsContainer) -> None:

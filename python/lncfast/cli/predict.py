@@ -54,11 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_annotation(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("annotations")
-    group.add_argument(
-        "--genome", metavar="FASTA", help="splice from this genome: INPUT is GTF, GFF3 or BED12"
-    )
-    options.add_any_splice_sites(group)
+    group = options.add_annotation(parser)
     group.add_argument(
         "--reference",
         metavar="FILE",
@@ -74,9 +70,7 @@ def _add_annotation(parser: ArgumentParser) -> None:
 
 
 def _add_files(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("more outputs")
-    for name, content in _FILES.items():
-        group.add_argument(f"--{name}", metavar="FILE", help=content)
+    group = options.add_files(parser, _FILES)
     group.add_argument(
         "--min-length",
         type=int,
@@ -86,13 +80,10 @@ def _add_files(parser: ArgumentParser) -> None:
     )
     # `train` and `evaluate` read the file of this option, so users try it here too.
     parser.add_argument("--coding", nargs="*", action=_NoCoding, help=SUPPRESS)
-    # The table goes to standard output only if no other file is given as -.
-    parser.set_defaults(output=None)
 
 
 def run(given: Namespace) -> None:
-    if given.output is None and all(getattr(given, name) != "-" for name in _FILES):
-        given.output = "-"
+    options.default_output(given, _FILES)
     summary = options.call(write_predictions, given, "coding")
     counts = summary.counts
     details = ": " + ", ".join(f"{counts[n]:,} {n}" for n in _core.LABELS)

@@ -34,7 +34,7 @@ _Submitted = TypeVar("_Submitted")
 
 @contextmanager
 def on_cluster(scheduler: str | Client, *, piece_bytes: int | None = None) -> Iterator[None]:
-    """Inside this block, `write_predictions`, `write_classes` and `write_structures` run on Dask.
+    """Inside this block, predictions, ORFs, classes and structures are written by a Dask cluster.
 
     `scheduler` is an address, or a `distributed.Client`, which is left open. The workers read the
     inputs, so they must see them at the same paths; this process writes the outputs, which are

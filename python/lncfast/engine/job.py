@@ -43,6 +43,11 @@ class Work:
         """False for a table in another tool's layout, to which nothing may be added."""
         return True
 
+    @property
+    def paths(self) -> list[StrPath]:
+        """The files that it reads beside the source and the models."""
+        return []
+
     def warning(self, counts: Counter[str]) -> str | None:
         """What every user should know of a run that ended with these counts."""
         return None
@@ -146,7 +151,8 @@ class Job:
         self, paths: Mapping[str, StrPath | None], *models: Model
     ) -> AbstractContextManager[dict[str, Output]]:
         """Opens the files to write, none of which may be an input or the file of a model."""
-        return open_outputs(paths, chain(self.sources.paths, *(model.paths for model in models)))
+        inputs = chain(self.sources.paths, self.work.paths, *(model.paths for model in models))
+        return open_outputs(paths, inputs)
 
     def write(
         self,

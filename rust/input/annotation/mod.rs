@@ -135,6 +135,21 @@ impl Transcript {
         self.exons.iter().map(|exon| exon.end - exon.start).sum()
     }
 
+    /// The bases between its last intron and its 3' end, as annotated or in `reverse`.
+    pub fn after_last_intron(&self, reverse: bool) -> Option<u64> {
+        let mut introns = introns(&self.exons).filter(|gap| gap.end - gap.start >= MIN_INTRON);
+        let last = match (self.strand == GenomeStrand::Minus) != reverse {
+            true => 0..introns.next()?.start,
+            false => introns.last()?.end..u64::MAX,
+        };
+        Some(
+            overlapping(&self.exons, &last)
+                .iter()
+                .map(|exon| exon.end - exon.start)
+                .sum(),
+        )
+    }
+
     /// The exons and strand of each stretch that is transcribed in one go: one, as a rule.
     fn stretches(&self, strand: GenomeStrand) -> impl Iterator<Item = (&[Span], GenomeStrand)> {
         let whole = self.pieces.is_empty().then_some((&self.exons[..], strand));
@@ -170,6 +185,33 @@ pub struct Annotation {
     warnings: Vec<String>,
     /// Plain notes, a sentence each.
     remarks: Vec<String>,
+}
+
+/// Each exon's part of some `bases` of a transcript, with the number of those bases before it.
+/// Both the bases and the parts run from the 5' end.
+pub fn spliced_parts(
+    exons: &[Span],
+    is_minus: bool,
+    bases: Span,
+) -> impl Iterator<Item = (Span, u64)> {
+    let mut next = 0;
+    (0..exons.len()).filter_map(move |turn| {
+        let exon = &exons[if is_minus {
+            exons.len() - 1 - turn
+        } else {
+            turn
+        }];
+        let offset = next;
+        next += exon.end - exon.start;
+        let (from, to) = (bases.start.max(offset), bases.end.min(next));
+        (from < to).then(|| {
+            let part = match is_minus {
+                false => exon.start + (from - offset)..exon.start + (to - offset),
+                true => exon.end - (to - offset)..exon.end - (from - offset),
+            };
+            (part, from - bases.start)
+        })
+    })
 }
 
 /// For messages: "1 row", "2 rows".

@@ -142,8 +142,8 @@ impl RangeChunk {
         }
     }
 
-    /// Parses a little at a time, while that is in the cache. False at the first fault.
-    fn parse_in_slices(&self, buffer: &mut Vec<u8>, batch: &mut Batch) -> Result<bool> {
+    /// Parses a little at a time, while that is in the cache.
+    fn parse_in_slices(&self, buffer: &mut Vec<u8>, batch: &mut Batch) -> Result<()> {
         const SLICE: u64 = 128 << 10;
         let (mut from, mut size) = (self.bytes.start, SLICE);
         while from < self.bytes.end {
@@ -154,15 +154,22 @@ impl RangeChunk {
                 true => fasta::record_starts(text).next_back().unwrap_or(0),
                 false => text.len(),
             };
-            if fasta::parse(&text[..whole], batch).is_err() {
-                return Ok(false);
-            }
+            self.parse_text(from, &text[..whole], batch)?;
             (from, size) = (
                 from + whole as u64,
                 if whole == 0 { 4 * size } else { SLICE },
             );
         }
-        Ok(true)
+        Ok(())
+    }
+
+    /// Parses `text`, which starts at the byte `from` of the file.
+    fn parse_text(&self, from: u64, text: &[u8], batch: &mut Batch) -> Result<()> {
+        let Err(fault) = Format::Fasta.parse(text, self.oversized, batch) else {
+            return Ok(());
+        };
+        let lines_before = self.file.lines_before(from)?;
+        Err(located(&self.file.name, lines_before, text, fault))
     }
 
     /// The same records, in chunks of at most `most`.
@@ -192,20 +199,11 @@ impl Drop for RangeChunk {
 impl Chunk for RangeChunk {
     fn parse(&self, batch: &mut Batch) -> Result<()> {
         thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
-        BUFFER.with_borrow_mut(|buffer| {
-            if self.text.is_none() && !self.oversized && self.parse_in_slices(buffer, batch)? {
-                return Ok(());
-            }
-            batch.clear();
-            let text = match &self.text {
-                Some(text) => &text[..self.size()],
-                None => self.file.read(self.bytes.clone(), buffer)?,
-            };
-            let Err(fault) = Format::Fasta.parse(text, self.oversized, batch) else {
-                return Ok(());
-            };
-            let lines_before = self.file.lines_before(self.bytes.start)?;
-            Err(located(&self.file.name, lines_before, text, fault))
+        let start = self.bytes.start;
+        BUFFER.with_borrow_mut(|buffer| match &self.text {
+            Some(text) => self.parse_text(start, &text[..self.size()], batch),
+            None if !self.oversized => self.parse_in_slices(buffer, batch),
+            None => self.parse_text(start, self.file.read(self.bytes.clone(), buffer)?, batch),
         })
     }
 

@@ -9,7 +9,6 @@ pub mod features;
 mod linear;
 mod model;
 mod pairing;
-pub mod perceptron;
 mod seeds;
 mod words;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::base_learners::BaseLearners;
 use super::features::{ClassFeatures, FEATURES};
-use super::perceptron::Perceptron;
 use crate::error::{Error, Result};
 use crate::model_file::{ModelFile, are_within, damaged};
 use crate::models::folding::FoldModel;
+use crate::scoring::Perceptron;
 use crate::scoring::Trees;
 use crate::sequence::{Record, reverse_complement};
 use crate::structure::{codes, graph};
@@ -83,7 +83,7 @@ impl ClassModel {
         let features: Vec<String> = file.setting("features")?;
         let (method, is_sound) = if kind == "rna-classes" {
             let learners = BaseLearners::load(file, named + 1)?;
-            let perceptron = Perceptron::load(file, learners.width(), named + 1)?;
+            let perceptron = Perceptron::load(file, "network", learners.width(), named + 1)?;
             let is_sound = features == [FEATURES];
             (Method::Stacked(learners, perceptron), is_sound)
         } else {

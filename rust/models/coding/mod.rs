@@ -1,5 +1,28 @@
 //! Models that tell coding from non-coding.
 
+/// Declares features: a struct with a field for each, and `DESCRIPTIONS` of them in that order.
+macro_rules! features {
+    ($(#[$doc:meta])* $set:ident { $($name:ident: $description:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, Default)]
+        pub struct $set {
+            $(#[doc = $description] pub $name: f32,)*
+        }
+
+        impl $set {
+            /// Each feature's name and meaning.
+            pub const DESCRIPTIONS: &[(&str, &str)] = &[$((stringify!($name), $description),)*];
+
+            /// The values, in the order of [`Self::DESCRIPTIONS`].
+            #[inline]
+            pub fn values(&self) -> [f32; Self::DESCRIPTIONS.len()] {
+                [$(self.$name,)*]
+            }
+        }
+    };
+}
+
+pub mod cds;
 pub mod lncrnapred;
 pub mod mitochondria;
 mod rnacon;
@@ -12,6 +35,7 @@ use selection::Selection;
 use crate::error::{Error, Result};
 use crate::model_file::{ModelFile, damaged};
 use crate::orf::{LocatedOrf, OrfFinder, OrfSearch};
+use crate::proteins::Likeness;
 use crate::sequence::Strand;
 
 type Load = fn(&ModelFile) -> Result<Box<dyn Method>>;
@@ -26,12 +50,17 @@ const METHODS: [(&str, Load); 3] = [
 /// Is shown the search of each strand in turn, so that the caller can keep its ORF.
 pub type Observer<'a> = &'a mut dyn FnMut(Strand, &OrfSearch);
 
+/// The names among the descriptions of features.
+pub fn feature_names(descriptions: &[(&'static str, &str)]) -> Vec<&'static str> {
+    descriptions.iter().map(|(name, _)| *name).collect()
+}
+
 /// What a method makes of a strand.
 pub struct Judgement {
     /// That it codes.
     pub probability: f32,
-    /// The share of its ORF that looks like known protein; NaN for a model that knows none.
-    pub known_share: f32,
+    /// How like a known protein its ORF is.
+    pub likeness: Likeness,
     /// Whether it has a small ORF of the kind that no probability can rule out.
     pub may_be_micropeptide: bool,
     /// The ORF of a known protein, where that is not the one that was observed.
@@ -42,7 +71,7 @@ impl From<f32> for Judgement {
     fn from(probability: f32) -> Self {
         Self {
             probability,
-            known_share: f32::NAN,
+            likeness: Likeness::default(),
             may_be_micropeptide: false,
             known_orf: None,
         }
@@ -76,6 +105,8 @@ pub trait Method: Send + Sync {
 pub struct CodingModel {
     /// The ORF finder, which every method shares.
     pub finder: OrfFinder,
+    /// The finder of coding sequences. Without it, a coding call keeps the likeliest ORF.
+    pub cds_finder: Option<cds::CdsFinder>,
     /// The classifier.
     pub method: Box<dyn Method>,
     /// What tells mitochondrial genes. A model without it detects no genetic code.
@@ -102,6 +133,7 @@ impl CodingModel {
         let model = Self {
             method: load(file)?,
             finder: OrfFinder::load(file)?,
+            cds_finder: cds::CdsFinder::load(file)?,
             mitochondria: Mitochondria::load(file)?,
             features: file.setting::<Vec<String>>("features")?.into(),
             threshold: file.setting("threshold")?,

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::features::repeats::is_low_complexity;
 use crate::models::coding::CodingModel;
+use crate::models::coding::cds::Cds;
 use crate::models::coding::mitochondria::{self, MitochondrialGene};
 use crate::orf::{LocatedOrf, OrfSearch, Scan};
 use crate::orientation::{CodingOrf, StrandChoice, Vote};
+use crate::proteins::Likeness;
 use crate::sequence::Strand;
 use crate::sequence::{GeneticCode, Record};
 
@@ -50,14 +53,19 @@ pub struct Call {
     pub codes_in_reverse: bool,
     /// Whether it clearly does, in an input that is not shown to be oriented.
     pub may_be_reversed_mrna: bool,
+    /// Whether the record is mostly a tandem repeat.
+    pub is_low_complexity: bool,
     /// Whether the reverse strand is the one reported.
     pub reverse: bool,
-    /// The likeliest ORF of that strand.
-    pub orf: Option<LocatedOrf>,
+    /// The likeliest ORF of that strand; for a coding call, the main CDS.
+    pub main: Option<Cds>,
+    /// The record's other coding sequences, in order.
+    pub further: Vec<Cds>,
     /// The genetic code that it is read in.
     pub code: &'static GeneticCode,
-    /// The share of the ORF that looks like known protein; NaN for a model that knows none.
-    pub known_share: f32,
+    /// What known proteins say of the ORF that composition chose.
+    pub(super) likeness: Likeness,
+    pub(super) is_mitochondrial: bool,
 }
 
 impl Call {
@@ -68,10 +76,13 @@ impl Call {
             confident: false,
             codes_in_reverse: false,
             may_be_reversed_mrna: false,
+            is_low_complexity: false,
             reverse: false,
-            orf: None,
+            main: None,
+            further: Vec::new(),
             code,
-            known_share: f32::NAN,
+            likeness: Likeness::default(),
+            is_mitochondrial: false,
         }
     }
 
@@ -83,6 +94,11 @@ impl Call {
         }
     }
 
+    /// The ORF of its row.
+    pub fn orf(&self) -> Option<&LocatedOrf> {
+        self.main.as_ref().map(|main| &main.orf)
+    }
+
     /// Its word in the `confidence` column.
     pub fn confidence(&self) -> &'static str {
         if self.confident { "high" } else { "low" }
@@ -90,7 +106,7 @@ impl Call {
 
     /// Its word in the `orf_type` column.
     pub fn orf_type(&self) -> &'static str {
-        self.orf.as_ref().map_or("none", LocatedOrf::kind)
+        self.orf().map_or("none", LocatedOrf::kind)
     }
 
     fn doubt(&mut self, codes_in_reverse: bool) {
@@ -120,15 +136,12 @@ struct Scored {
     coding_orf: Option<CodingOrf>,
     code: &'static GeneticCode,
     is_mitochondrial: bool,
-    known_share: f32,
+    likeness: Likeness,
     may_be_micropeptide: bool,
+    is_low_complexity: bool,
 }
 
 impl Scored {
-    fn is_known(&self) -> bool {
-        self.known_share >= 0.25
-    }
-
     fn orf_length(&self) -> usize {
         self.orf.as_ref().map_or(0, |orf| orf.span.len())
     }
@@ -143,7 +156,8 @@ impl From<MitochondrialGene> for Scored {
             orf: Some(gene.orf),
             code: gene.code,
             is_mitochondrial: true,
-            known_share: f32::NAN,
+            is_low_complexity: false,
+            likeness: Likeness::default(),
             may_be_micropeptide: false,
         }
     }
@@ -260,7 +274,9 @@ impl Predictor {
                 self.settle(forward, reverse, strands[index], votes_reverse)
             })
         };
-        both.enumerate().map(call).collect()
+        let mut calls: Vec<Call> = both.enumerate().map(call).collect();
+        self.find_coding_sequences(records, &mut calls, strands);
+        calls
     }
 
     fn vote(&self, search: &mut OrfSearch, record: Record, scores: &Scores, index: usize) -> Vote {
@@ -334,7 +350,8 @@ impl Predictor {
                     coding_orf,
                     code: self.code,
                     is_mitochondrial: false,
-                    known_share: f32::NAN,
+                    is_low_complexity: is_low_complexity(strand.letters),
+                    likeness: Likeness::default(),
                     may_be_micropeptide: false,
                 },
             };
@@ -348,10 +365,10 @@ impl Predictor {
             // A strand that is no mitochondrial gene after all may still code.
             scored.probability += (1.0 - scored.probability) * judgement.probability;
             if let (true, Some(orf)) = (scored.is_mitochondrial, &scored.orf) {
-                scored.known_share = search.known_share(strand, orf, scored.code);
+                scored.likeness = search.likeness(strand, orf, scored.code);
                 continue;
             }
-            scored.known_share = judgement.known_share;
+            scored.likeness = judgement.likeness;
             scored.may_be_micropeptide = judgement.may_be_micropeptide;
             scored.orf = judgement.known_orf.or(scored.orf.take());
         }
@@ -397,7 +414,9 @@ impl Predictor {
             true if forward.is_mitochondrial || reverse.is_mitochondrial => {
                 reverse.orf_length() > forward.orf_length()
             }
-            true if forward.is_known() != reverse.is_known() => reverse.is_known(),
+            true if forward.likeness.is_known() != reverse.likeness.is_known() => {
+                reverse.likeness.is_known()
+            }
             true => reverse.orf_score > forward.orf_score,
             false => back > ahead,
         };
@@ -426,10 +445,15 @@ impl Predictor {
             confident,
             codes_in_reverse: false,
             may_be_reversed_mrna: false,
+            is_low_complexity: reported.is_low_complexity,
             reverse,
-            orf: reported.orf,
+            main: reported
+                .orf
+                .map(|orf| Cds::plain(orf, reverse, probability, reported.likeness.share)),
+            further: Vec::new(),
             code: reported.code,
-            known_share: reported.known_share,
+            likeness: reported.likeness,
+            is_mitochondrial: reported.is_mitochondrial,
         }
     }
 }

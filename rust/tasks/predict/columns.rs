@@ -1,12 +1,12 @@
 //! The table of `lncfast predict`.
 
-use super::{Finding, Label, PredictTask};
+use super::{Finding, Flags, Label, PredictTask};
 use crate::output::{Column, Table};
 use crate::sequence::Strand;
 
 pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
     let calls = || findings.iter().map(|found| &found.call);
-    let orfs = || calls().map(|call| call.orf.as_ref());
+    let orfs = || calls().map(|call| call.orf());
     let mut table = Table::of(findings.iter().map(|found| found.record))
         .count(
             "length",
@@ -69,7 +69,17 @@ pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
             "genetic_code",
             calls().map(|call| call.code.number().into()),
         )
-        .decimal("known_protein", calls().map(|call| call.known_share))
+        .decimal(
+            "known_protein",
+            calls().map(|call| match &call.main {
+                Some(main) => main.known_share,
+                None => call.likeness.share,
+            }),
+        )
+        .with(
+            "flags",
+            Flags::column(findings.iter().map(|found| found.flags)),
+        )
 }
 
 /// The model's features of each reported strand, in its own genetic code.

@@ -1,7 +1,7 @@
 //! A batch's share of the summary.
 
 use super::lncrna::HOUSEKEEPING;
-use super::{Finding, Label, PredictTask};
+use super::{Finding, Flags, Label, PredictTask};
 use crate::input::annotation::Position;
 use crate::orientation::StrandChoice;
 
@@ -33,13 +33,13 @@ pub fn of(task: &PredictTask, all: &[Finding]) -> Vec<(&'static str, usize)> {
     counts.extend(Label::ALL.map(|label| (label.name(), count(all, |f| f.call.label == label))));
     counts.extend([
         ("low_confidence", count(all, |f| !f.call.confident)),
-        ("codes_in_reverse", count(all, |f| f.call.codes_in_reverse)),
         (
             "may_be_reversed_mrna",
             count(all, |f| f.call.may_be_reversed_mrna),
         ),
         ("lncrna", count(all, |f| f.is_lncrna())),
     ]);
+    counts.extend(Flags::counts(all.iter().map(|found| found.flags)));
     let has_own_code = |f: &Finding| f.call.code.number() != task.predictor.code.number();
     counts.push(("other_genetic_code", count(all, has_own_code)));
     if task.has_annotation {

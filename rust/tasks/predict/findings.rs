@@ -1,17 +1,24 @@
 //! All that is known of a record, from which its row and its share of each file are written.
 
 use super::lncrna::{self, Rule};
-use super::{Call, Label, PredictTask};
+use super::{Call, Flags, Label, PredictTask};
 use crate::input::Batch;
 use crate::input::annotation::{GenomeStrand, Loci, Placement, Transcript};
 use crate::models::classes::ClassCall;
+use crate::models::coding::cds::Cds;
 use crate::orientation::StrandChoice;
 use crate::sequence::Record;
 
+/// One record.
 pub struct Finding<'a> {
+    /// As it was read.
     pub record: Record<'a>,
+    /// What the model makes of it.
     pub call: Call,
+    /// The strands that were read.
     pub strands: StrandChoice,
+    /// Those of the record and its main CDS.
+    pub flags: Flags,
     /// With an annotation.
     pub locus: Option<Box<Locus<'a>>>,
     /// With a classifier.
@@ -52,25 +59,33 @@ impl<'a> Finding<'a> {
                 record,
                 call,
                 strands,
+
+                flags: Flags::default(),
                 locus,
                 class,
                 excluded_by: None,
             };
+            finding.flags = Flags::of(&finding, finding.coding_sequence());
             finding.excluded_by = lncrna::first_exclusion(&finding, task);
             finding
         };
         batch.iter().zip(calls).zip(strands).map(find).collect()
     }
 
-    pub fn is_lncrna(&self) -> bool {
+    /// Its main CDS, if it codes.
+    pub fn coding_sequence(&self) -> Option<&Cds> {
+        self.call.main.as_ref().filter(|_| self.is_coding())
+    }
+
+    pub(super) fn is_lncrna(&self) -> bool {
         self.excluded_by.is_none()
     }
 
-    pub fn is_coding(&self) -> bool {
+    pub(super) fn is_coding(&self) -> bool {
         self.call.label == Label::Coding
     }
 
-    pub fn placement(&self) -> Option<&Placement<'a>> {
+    pub(super) fn placement(&self) -> Option<&Placement<'a>> {
         self.locus.as_ref()?.placement.as_ref()
     }
 }

@@ -2,18 +2,21 @@
 
 mod calls;
 mod ciliates;
+mod coding_sequences;
 mod columns;
 mod counts;
 mod explain;
 pub mod files;
 mod findings;
+mod flags;
 mod lncrna;
 mod peer_tables;
 
 use std::sync::Arc;
 
 pub use calls::{Call, Label, Predictor};
-use findings::Finding;
+pub use findings::Finding;
+pub use flags::Flags;
 pub use peer_tables::Peer;
 
 use crate::error::Result;
@@ -24,6 +27,15 @@ use crate::orientation::{StrandChoice, Tracker};
 use crate::output::{Note, Piece};
 use crate::pipeline::{Adapted, CHUNK_BYTES, Head, Survey, Task};
 use crate::sequence::{GeneticCode, Record};
+
+/// Another way to report a batch's calls than by record.
+pub trait Report: Send + Sync {
+    /// The table and the files.
+    fn piece(&self, task: &PredictTask, findings: &[Finding]) -> Piece;
+
+    /// About how much larger than its input that is.
+    fn bytes_per_input_byte(&self) -> usize;
+}
 
 /// Calls every record.
 #[derive(Clone)]
@@ -52,6 +64,8 @@ pub struct PredictTask {
     pub with_features: bool,
     /// The files to fill beside the table.
     pub files: Vec<files::File>,
+    /// What replaces the table and those files.
+    pub report: Option<Arc<dyn Report>>,
 }
 
 impl PredictTask {
@@ -72,6 +86,21 @@ impl PredictTask {
 
     fn finish(&self, batch: &Batch, calls: Vec<Call>, strands: &[StrandChoice]) -> Piece {
         let findings = Finding::all(self, batch, calls, strands);
+        if let Some(report) = &self.report {
+            let mut piece = report.piece(self, &findings);
+            piece.count(
+                "coding",
+                findings.iter().filter(|found| found.is_coding()).count(),
+            );
+            piece.count(
+                "may_be_reversed_mrna",
+                findings
+                    .iter()
+                    .filter(|found| found.call.may_be_reversed_mrna)
+                    .count(),
+            );
+            return piece;
+        }
         let mut piece = Piece::from(match self.peer {
             Some(peer) => peer.table(&findings, &self.predictor),
             None => columns::table(self, &findings),
@@ -142,7 +171,13 @@ impl Task for PredictTask {
             // Most bytes are coding or too long to fold, and the coding trees like a full batch.
             Some(_) => 4 * super::classify::CHUNK_BYTES,
             None if self.with_features || width > NARROW => chunk_bytes_for_rows(width),
-            None => CHUNK_BYTES,
+            None => {
+                CHUNK_BYTES
+                    / self
+                        .report
+                        .as_ref()
+                        .map_or(1, |report| report.bytes_per_input_byte())
+            }
         }
     }
 

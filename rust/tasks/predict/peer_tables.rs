@@ -42,7 +42,7 @@ impl Peer {
         let orfs = || {
             strands()
                 .zip(calls())
-                .map(|(strand, call)| Some((strand, call.orf.as_ref()?, call)))
+                .map(|(strand, call)| Some((strand, call.orf()?, call)))
         };
         let orf_lengths = orfs().map(|found| found.map_or(0, |(_, orf, _)| orf.span.len()));
         let ids = scored.iter().map(|found| found.record.id());

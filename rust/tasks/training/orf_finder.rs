@@ -64,7 +64,7 @@ impl Task for CandidateTask {
                 candidate.measure(&scan, |first, run| {
                     measures[first..][..run.len()].copy_from_slice(run)
                 });
-                for place in candidate.sites(&scan).into_iter().flatten() {
+                for place in candidate.orf.sites(&scan).into_iter().flatten() {
                     sites[place] = 1.0;
                 }
                 found.push((

@@ -49,7 +49,7 @@ impl Task for UniversalFeatureTask {
             let numbers = std::array::from_fn(|_| numbers.next().unwrap_or_default());
             inputs.push((numbers, meter.tokens.clone()));
         }
-        let mut measured = universal::names(&universal::descriptions());
+        let mut measured = crate::models::coding::feature_names(&universal::descriptions());
         measured.truncate(match self.in_detail {
             true => measured.len() - 1,
             false => universal::QUICK_FEATURES,

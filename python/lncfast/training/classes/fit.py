@@ -18,9 +18,9 @@ from lncfast import _core
 from lncfast.analysis.fold import DEFAULT_MODEL as FOLD_MODEL
 from lncfast.engine.model import Model, load_model
 from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna
-from lncfast.training.classes.perceptron import fit_perceptron
 from lncfast.training.data.dataset import measure
 from lncfast.training.interrupts import interruptible
+from lncfast.training.perceptron import fit_perceptron
 
 LONGEST_FOLDED = 400
 # A model takes the first threshold that names few enough of its held-out decoys.
@@ -112,7 +112,7 @@ def fit_class_model(
         "longest_folded": LONGEST_FOLDED,
     }
     arrays = base_learners(np.arange(len(rnas))).arrays() | load_model(FOLD_MODEL).arrays()
-    return Model.from_parts(header, arrays | perceptron.arrays()), probabilities[: len(rnas)]
+    return Model.from_parts(header, arrays | perceptron), probabilities[: len(rnas)]
 
 
 def _numbered(keys: Sequence[str]) -> NDArray[np.intp]:

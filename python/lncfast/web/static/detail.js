@@ -24,6 +24,7 @@ export async function showDetail(jobPath, row, isAlone) {
     length: `${count(Number(cells.length))} nt`,
     strand: cells.strand,
     "likeliest ORF": cells.orf_type === "none" ? "none" : orf,
+    ...(cells.flags === "." ? {} : { flags: cells.flags.replaceAll(",", ", ") }),
     ...(cells.known_protein === "NA" ? {} : { "like known protein": `${Math.round(100 * cells.known_protein)}% of the ORF` }),
     ...(cells.genetic_code === "1" ? {} : { "genetic code": cells.genetic_code }),
   });

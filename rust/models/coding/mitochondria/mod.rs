@@ -124,11 +124,22 @@ impl Mitochondria {
         strand: Strand,
         codes: &[u8],
     ) -> Option<MitochondrialGene> {
-        let stretches = self.tables.screen.stretches(level, &scan.bases);
-        let genes = stretches.iter();
-        let genes = genes.filter_map(|stretch| self.gene_in(level, stretch, scan, strand, codes));
+        let genes = self.genes(level, scan, strand, codes).into_iter();
         let worth = |gene: &MitochondrialGene| gene.probability * gene.orf.span.len() as f32;
         genes.max_by(|a, b| worth(a).total_cmp(&worth(b)))
+    }
+
+    /// All of them.
+    pub fn genes(
+        &self,
+        level: Level,
+        scan: &Scan,
+        strand: Strand,
+        codes: &[u8],
+    ) -> Vec<MitochondrialGene> {
+        let stretches = self.tables.screen.stretches(level, &scan.bases);
+        let gene = |stretch| self.gene_in(level, stretch, scan, strand, codes);
+        stretches.iter().filter_map(gene).collect()
     }
 
     fn gene_in(

@@ -3,7 +3,7 @@
 use crate::features::micropeptides::{is_peptide_repeated, small_orf_helix};
 use crate::features::repeats::tandem_identity;
 use crate::orf::{Orf, OrfSearch};
-use crate::proteins::OrfWords;
+use crate::proteins::{Likeness, OrfWords};
 
 /// A small ORF with this many hydrophobic residues among 19 could lie in a membrane.
 const MEMBRANE_HELIX: f32 = 14.0;
@@ -33,6 +33,15 @@ impl OrfEvidence {
             repeated_peptide: f32::from(is_peptide_repeated(search)),
             tandem_repeat: tandem_identity(search.level, &search.scan.bases, orf.sense()),
             ..Self::default()
+        }
+    }
+
+    /// What the protein words said.
+    pub fn likeness(&self) -> Likeness {
+        Likeness {
+            share: self.known_protein,
+            is_start_known: self.known_start > 0.0,
+            is_end_known: self.known_end > 0.0,
         }
     }
 

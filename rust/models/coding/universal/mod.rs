@@ -1,28 +1,6 @@
 //! The `universal` method: quick trees settle most strands, and the unclear rest is measured in
 //! detail, read by a network and judged by final trees.
 
-/// Declares features: a struct with a field for each, and `DESCRIPTIONS` of them in that order.
-macro_rules! features {
-    ($(#[$doc:meta])* $set:ident { $($name:ident: $description:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default)]
-        pub struct $set {
-            $(#[doc = $description] pub $name: f32,)*
-        }
-
-        impl $set {
-            /// Each feature's name and meaning.
-            pub const DESCRIPTIONS: &[(&str, &str)] = &[$((stringify!($name), $description),)*];
-
-            /// The values, in the order of [`Self::DESCRIPTIONS`].
-            #[inline]
-            pub fn values(&self) -> [f32; Self::DESCRIPTIONS.len()] {
-                [$(self.$name,)*]
-            }
-        }
-    };
-}
-
 pub mod detailed;
 pub mod evidence;
 pub mod network;
@@ -38,7 +16,7 @@ use network::{CodonNetwork, NUMBERS};
 use quick::{QuickFeatures, QuickLook};
 pub use tokens::Tokens;
 
-use super::{Judgement, Method, Observer, Selection};
+use super::{Judgement, Method, Observer, Selection, feature_names};
 use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
 use crate::orf::OrfSearch;
@@ -74,11 +52,6 @@ pub fn measured(quick: &QuickLook, detailed: Option<&DetailedLook>, values: &mut
     }
 }
 
-/// Their names alone.
-pub fn names(descriptions: &[(&'static str, &str)]) -> Vec<&'static str> {
-    descriptions.iter().map(|(name, _)| *name).collect()
-}
-
 struct Universal {
     quick_features: Selection,
     quick_trees: Trees,
@@ -91,9 +64,10 @@ struct Universal {
 }
 
 pub(super) fn load(file: &ModelFile) -> Result<Box<dyn Method>> {
-    let (chosen, measured): (Vec<String>, _) = (file.setting("features")?, names(&descriptions()));
+    let (chosen, measured): (Vec<String>, _) =
+        (file.setting("features")?, feature_names(&descriptions()));
     let among = |kinds: &[&[(&'static str, &str)]]| {
-        let known = names(&kinds.concat());
+        let known = feature_names(&kinds.concat());
         let own = chosen.iter().filter(|name| known.contains(&name.as_str()));
         Selection::new(&own.collect::<Vec<_>>(), &measured)
     };
@@ -143,7 +117,7 @@ impl Universal {
 fn judgement(search: &OrfSearch, look: &QuickLook, log_odds: f32) -> Judgement {
     let mut judgement = Judgement::from(logistic(log_odds));
     if search.finder.proteins.is_some() {
-        judgement.known_share = look.evidence.known_protein;
+        judgement.likeness = look.evidence.likeness();
         judgement.may_be_micropeptide = look.evidence.may_be_micropeptide();
     }
     judgement

@@ -18,8 +18,7 @@ pub fn transcripts(all: &[Finding], is_chosen: fn(&Finding) -> bool) -> Vec<u8> 
 /// The ORFs of the coding records, with the stop codon; or else their proteins.
 pub fn orfs(all: &[Finding], as_proteins: bool) -> Vec<u8> {
     let coding = all.iter().filter(|found| found.is_coding());
-    let coding =
-        coding.filter_map(|found| Some((found.record, &found.call, found.call.orf.as_ref()?)));
+    let coding = coding.filter_map(|found| Some((found.record, &found.call, found.call.orf()?)));
     let per_letter = if as_proteins { 3 } else { 1 };
     let sizes = coding
         .clone()

@@ -1,14 +1,14 @@
 //! The transcripts as GTF, with their calls, and the CDS of the coding ones.
 
 use super::Finding;
-use crate::input::annotation::{GenomeStrand, Span, Transcript};
+use crate::input::annotation::{GenomeStrand, Span, Transcript, spliced_parts};
 use crate::orf::LocatedOrf;
 use crate::output::{write_decimal, write_integer};
 use crate::tasks::predict::findings::Locus;
 
 /// The input's attributes that are not carried over: links, the old CDS, an exon's own, and an
 /// earlier run's.
-const REPLACED: [&[u8]; 20] = [
+const REPLACED: [&[u8]; 21] = [
     b"gene_id",
     b"transcript_id",
     b"ID",
@@ -29,6 +29,7 @@ const REPLACED: [&[u8]; 20] = [
     b"nearest_gene",
     b"distance",
     b"transl_table",
+    b"flags",
 ];
 /// About what a row takes.
 const ROW_BYTES: usize = 128;
@@ -56,7 +57,7 @@ pub(super) fn write(all: &[Finding]) -> Vec<u8> {
         for exon in &transcript.exons {
             rows.write(b"exon", exon.clone(), b'.');
         }
-        if let (true, Some(orf)) = (found.is_coding(), &call.orf) {
+        if let (true, Some(orf)) = (found.is_coding(), call.orf()) {
             rows.write_orf(transcript, orf, call.reverse);
         }
     }
@@ -140,24 +141,8 @@ impl Rows {
     /// A row for each exon's share of `bases`, which count from the 5' end on the rows' strand.
     fn write_spliced(&mut self, kind: &[u8], transcript: &Transcript, bases: Span) {
         let is_minus = self.strand == GenomeStrand::Minus;
-        let (mut exons, mut offset) = (transcript.exons.iter(), 0);
-        while offset < bases.end
-            && let Some(exon) = if is_minus {
-                exons.next_back()
-            } else {
-                exons.next()
-            }
-        {
-            let next = offset + exon.end - exon.start;
-            let (from, to) = (bases.start.max(offset), bases.end.min(next));
-            if from < to {
-                let span = match is_minus {
-                    false => exon.start + (from - offset)..exon.start + (to - offset),
-                    true => exon.end - (to - offset)..exon.end - (from - offset),
-                };
-                self.write(kind, span, b"021"[((from - bases.start) % 3) as usize]);
-            }
-            offset = next;
+        for (part, before) in spliced_parts(&transcript.exons, is_minus, bases) {
+            self.write(kind, part, b"021"[before as usize % 3]);
         }
     }
 }
@@ -184,6 +169,9 @@ fn describe(out: &mut Vec<u8>, found: &Finding, locus: &Locus) {
     attribute(out, b"confidence", call.confidence().as_bytes());
     attribute(out, b"orf_type", call.orf_type().as_bytes());
     attribute(out, b"gene_label", locus.gene_label.name().as_bytes());
+    if found.flags.text() != "." {
+        attribute(out, b"flags", found.flags.text().as_bytes());
+    }
     if let Some(placed) = &locus.placement {
         attribute(out, b"position", placed.position.name().as_bytes());
         if let Some((gene_id, distance)) = placed.nearest {

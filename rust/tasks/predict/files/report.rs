@@ -14,8 +14,7 @@ pub(crate) const MEASURES: [(&str, Measure); 5] = [
     ("orf_length", |found, _| {
         found
             .call
-            .orf
-            .as_ref()
+            .orf()
             .map_or(f32::NAN, |orf| orf.span.len() as f32)
     }),
     ("snr", |_, snr| snr),

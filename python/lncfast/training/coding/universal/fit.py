@@ -32,7 +32,7 @@ FINAL_TREES = {"max_iter": 200, "max_leaf_nodes": 24, "learning_rate": 0.08}
 _FEWEST_ROWS_FOR_ALL_TREES = 100_000
 _FEW_FINAL_TREES = {"max_iter": 70, "max_leaf_nodes": 8, "learning_rate": 0.12, "max_features": 0.7}
 NETWORK_PASSES = 5
-_INHERITED = ("orf.", "proteins.", "codes.")
+_INHERITED = ("orf.", "proteins.", "codes.", "cds.")
 # Training looks a little beyond the unclear band, and at a sample of the rest.
 _BAND_MARGIN = 0.8
 _SAMPLE_OF_CLEAR = 0.4
@@ -59,8 +59,9 @@ def fit_universal(
 ) -> tuple[Model, NDArray[np.float64]]:
     """The model, and each transcript's probability from the folds that lack its group.
 
-    `given` has what cannot be learnt from transcripts alone: the ORF finder's weights, the table of
-    proteins and the detector of genetic codes. By default they are those of the shipped model. The
+    `given` has what cannot be learnt from transcripts alone: the finders of ORFs and CDSs, the
+    table of proteins and the detector of genetic codes.
+    By default they are those of the shipped model. The
     codon pairs are counted in the transcripts that are `in_pair_tables`, by default in all.
     """
     genetic_code, seed, threads = settings.genetic_code, settings.seed, settings.threads

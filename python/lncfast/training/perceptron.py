@@ -1,4 +1,4 @@
-"""Fits the perceptron that weighs the evidence on an RNA's class."""
+"""Fits the perceptrons that the core applies."""
 
 from __future__ import annotations
 
@@ -11,12 +11,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from lncfast import _core
+from lncfast.training.trees import Arrays
 
-_UNITS = 64
-_PENALTY = 1.0
 _BATCH = 256
-_STEPS = 2000
 _EPOCHS = (12, 200)
 
 
@@ -26,7 +23,12 @@ def fit_perceptron(
     weights: NDArray[Any],
     folds: NDArray[np.intp],
     seed: int,
-) -> tuple[_core.ModelFile, NDArray[np.float32]]:
+    *,
+    name: str = "network",
+    units: int = 64,
+    penalty: float = 1.0,
+    steps: int = 2000,
+) -> tuple[Arrays, NDArray[np.float32]]:
     """The core's arrays, and each row's held-out probabilities.
 
     One perceptron is fitted without each fold. Their hidden units are then put side by side in a
@@ -40,12 +42,12 @@ def fit_perceptron(
         used = np.flatnonzero((folds != fold) & (weights > 0))
         batch = min(_BATCH, len(used))
         perceptron = MLPClassifier(
-            (_UNITS,),
+            (units,),
             # scikit-learn divides it by the size of a batch.
-            alpha=_PENALTY * batch / _BATCH,
+            alpha=penalty * batch / _BATCH,
             batch_size=batch,
             learning_rate_init=0.002,
-            max_iter=int(np.clip(_STEPS * batch // len(used), *_EPOCHS)),
+            max_iter=int(np.clip(steps * batch // len(used), *_EPOCHS)),
             random_state=(seed + int(fold)) % 2**32,
         )
         _fit(perceptron, standard[used], labels[used], weights[used] / weights[used].mean())
@@ -57,10 +59,12 @@ def fit_perceptron(
         hidden_biases.append(perceptron.intercepts_[0] - mean @ first)
         output.append(perceptron.coefs_[1])
         output_biases.append(perceptron.intercepts_[1])
-    return _core.perceptron_file(
-        weights=[np.hstack(hidden), np.vstack(output) / len(output)],
-        biases=[np.hstack(hidden_biases), np.mean(output_biases, axis=0)],
-    ), held_out
+    # The core reads a layer as its biases, and then a row of weights for each input.
+    layers = {
+        f"{name}.hidden": [np.hstack(hidden_biases), np.hstack(hidden)],
+        f"{name}.output": [np.mean(output_biases, axis=0), np.vstack(output) / len(output)],
+    }
+    return {key: np.vstack(layer).astype(np.float32) for key, layer in layers.items()}, held_out
 
 
 def _fit(
