@@ -6,6 +6,7 @@ WORK needs 7 GB.
 
 import argparse
 import random
+import shutil
 from collections.abc import Iterator
 from itertools import cycle, pairwise
 from pathlib import Path
@@ -101,20 +102,27 @@ def main() -> None:
         generate(Inputs(given.data, given.work), folder, given.isoforms)
 
     ours = [*LNCFAST, "predict", "assembly.gtf", "--genome", "genome.fa", "-o", "out.tsv"]
-    more = "--reference known.gtf --lncrna out.lnc.fa --proteins out.pep.fa --gtf out.gtf"
     commands = {
         "gffread -w": ["gffread", "assembly.gtf", "-g", "genome.fa", "-w", "out.fa"],
-        "lncfast, the whole command": [*ours, *more.split()],
-        "lncfast, the table alone": ours,
+        "lncfast catalogue": [
+            *LNCFAST,
+            "catalogue",
+            *ours[-5:-1],
+            "out",
+            "--reference",
+            "known.gtf",
+        ],
+        "lncfast predict": ours,
     }
 
     def from_scratch(command: list[str]) -> Timing:
         for made in [*folder.glob("out.*"), *folder.glob("*.fai")]:
             made.unlink()
+        shutil.rmtree(folder / "out", ignore_errors=True)
         return measure(command, 1, cwd=folder)
 
     # An untimed run brings the inputs into the page cache for all.
-    from_scratch(commands["lncfast, the whole command"])
+    from_scratch(commands["lncfast catalogue"])
     rounds = [list(map(from_scratch, commands.values())) for _ in range(given.repeats)]
     medians = np.median(rounds, axis=0).tolist()
     print(machine(), end="\n\n")

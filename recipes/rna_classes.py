@@ -16,6 +16,9 @@ FURTHER = {"splicing": "snRNA", "rRNA": "rRNA"}
 PER_CLUSTER = 4
 TRANSCRIPTS_PER_FILE = {"lncrna": 400, "coding": 100}
 RAGGED_SHARE = 0.12
+FOLDING_GATE = [200, 0.2]
+"""From this length, `predict` folds a record only if its sequence gives a class this probability.
+That spares eleven in twelve of the training lncRNAs of 200 to 400 nt."""
 
 
 def rfam(data: Path, rng: random.Random) -> list[LabelledRna]:
@@ -75,7 +78,7 @@ def main(data: Path, output: Path = SHIPPED / "rna-classes.model") -> None:
     rnas = training_set(data)
     print(f"{len(rnas):,} RNAs")
     model = fit_classes(rnas, "rna-classes", further=list(FURTHER.values()), step=print)
-    model.save(output)
+    model.changed(folding_gate=FOLDING_GATE).save(output)
     print(model.card)
 
 

@@ -20,3 +20,4 @@ pub mod tasks;
 #[cfg(test)]
 mod testing;
 pub mod threads;
+mod word_filter;

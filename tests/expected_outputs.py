@@ -10,7 +10,9 @@ import pytest
 
 import lncfast
 from helpers import read_fasta, rows
+from lncfast import _core
 from mitochondria import ND3
+from rnas import RRNA_PIECE
 
 EXPECTED = Path(__file__).parent / "expected"
 TRANSCRIPTS = EXPECTED / "transcripts.fa"
@@ -35,6 +37,10 @@ def outputs(model):
     if model.method == "fold":
         folded = printed(lncfast.fold(NCRNAS, model=model))
         return [{"id": row["id"], "structure": row["structure"]} for row in folded]
+    if model.method == "housekeeping":
+        rnas = read_fasta(NCRNAS) | {"rRNA": RRNA_PIECE}
+        screen = model.evaluator(_core.Screen)
+        return [{"id": name, "is_known": str(screen.knows(rna))} for name, rna in rnas.items()]
     if "classes" in model.header:
         job, source, extra = lncfast.classify, NCRNAS, {}
     else:

@@ -15,6 +15,7 @@ from annotations import Model, bed12, embed, gff3, lines_of, needs_gffread, stri
 from helpers import EXAMPLE, cli, read_fasta, reverse_complement, rows
 from lncfast.analysis.predict import Prediction
 from lncfast.engine.job import Job
+from rnas import without_orfs
 
 NO_ORF = "CTAATTAG" * 50
 EXAMPLES = EXAMPLE.parent
@@ -31,7 +32,7 @@ def gtf_rows(path):
 
 def test_isoforms_of_coding_genes_are_no_lncrnas(tmp_path, example):
     mrna = example["NM_000531"]
-    genome = {"c": NO_ORF + "N" * 400 + mrna}
+    genome = {"c": without_orfs(400) + "N" * 400 + mrna}
     models = [
         Model("isoform", "mixed", "c", "+", [(1, 100), (201, 400)]),
         Model("spliced", "lnc", "c", "+", [(1, 100), (201, 400)]),

@@ -94,9 +94,12 @@ def test_predict_names_noncoding_records_and_keeps_housekeeping_rnas_out(tmp_pat
     lnc, summary = tmp_path / "lnc.fa", tmp_path / "summary.json"
     options = [NCRNAS, EXAMPLE, "--lncrna", lnc, "--min-length", 50, "--summary", summary]
     plain = rows(cli("predict", *options).stdout)
-    before = read_fasta(lnc)
     chained = rows(cli("predict", *options, "--classify").stdout)
-    assert before.keys() - read_fasta(lnc).keys() == {"tRNA-Phe", "5S-rRNA", "U6"}
+    assert {row["id"] for row in chained if row["lncrna"] == "housekeeping"} == {
+        "tRNA-Phe",
+        "5S-rRNA",
+        "U6",
+    }
     assert json.loads(summary.read_text())["counts"]["housekeeping"] == 3
     alone = rows(cli("classify", NCRNAS, EXAMPLE).stdout)
     for row, call, naming in zip(chained, plain, alone, strict=True):

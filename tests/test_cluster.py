@@ -240,3 +240,17 @@ def test_a_local_run_does_not_import_dask():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "lncfast.engine.job" in imports
     assert "distributed" not in imports
+
+
+def test_genes_that_span_pieces_and_files_give_the_local_catalogue(tmp_path, client, example):
+    names = (f"PB.{n % 7}.{n}" for n in range(len(example)))
+    records = sorted(zip(names, example.values(), strict=True), key=lambda record: len(record[1]))
+    (first := tmp_path / "a.fa").write_text(fasta(records))
+    (second := tmp_path / "b.fa").write_text(fasta(records[:4]))
+
+    def write(folder):
+        files = {"lncrna": folder / "lnc.fa", "summary": folder / "summary.json"}
+        return lncfast.write_predictions([first, second], folder / "calls.tsv", **files)
+
+    counts = both_ways(tmp_path, client, write, piece_bytes=5000).counts
+    assert counts["left_out_coding_isoform"] > 0 < counts["lncrna"]

@@ -7,6 +7,7 @@ from Bio.Seq import Seq
 
 import lncfast
 from helpers import EXAMPLE, cli, fasta, read_fasta, refusal, reverse_complement, rows
+from rnas import without_orfs
 
 FILES = ["lncrna", "mrna", "cds", "proteins"]
 
@@ -51,7 +52,7 @@ def test_reversed_rna_gives_the_same_cds(tmp_path, example):
 
 
 def test_least_length_is_inclusive_and_titles_are_kept(tmp_path):
-    given = {f"n{length} a b": ("CTAATTAG" * 30)[:length] for length in (199, 200)}
+    given = {f"n{length} a b": without_orfs(length) for length in (199, 200)}
     (tmp_path / "in.fa").write_text(fasta(given))
     command = ["predict", tmp_path / "in.fa", "--lncrna", "-"]
     assert cli(*command).stdout.decode() == fasta({"n200 a b": given["n200 a b"]})

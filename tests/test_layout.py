@@ -19,7 +19,7 @@ RUST = ROOT / "rust"
 RUST_LAYERS = [
     {"error", "simd"},
     {"threads", "model_file", "testing"},
-    {"sequence"},
+    {"sequence", "word_filter"},
     {"proteins"},
     {"input", "output", "orf", "features", "structure", "scoring", "orientation"},
     {"models", "pipeline"},

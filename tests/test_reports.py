@@ -32,7 +32,7 @@ def has_plots(page, *wanted):
 def test_the_report_of_predict_is_one_file_and_changes_no_row(tmp_path):
     (source := tmp_path / "<i>&.fa").write_text(EXAMPLE.read_text() + ">gap\nNNNN\n")
     table = cli("predict", source, "--report", tmp_path / "r.html").stdout
-    assert table == cli("predict", source).stdout
+    assert table == cli("predict", source, "--select-lncrnas").stdout
     page = (tmp_path / "r.html").read_text()
     found = tiles(page)
     assert (found["records"], found["unscored"], found["input"]) == ("41", "1", "&lt;i&gt;&amp;.fa")

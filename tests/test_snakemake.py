@@ -16,7 +16,9 @@ def test_the_example_workflow(tmp_path):
     subprocess.run(snakemake, cwd=tmp_path, env=os.environ | environment, check=True)
 
     results = tmp_path / "results"
-    assert (results / "human.calls.tsv").read_bytes() == cli("predict", EXAMPLE).stdout
+    assert (results / "human.calls.tsv").read_bytes() == cli(
+        "predict", EXAMPLE, "--select-lncrnas"
+    ).stdout
     for sample in ("human", "trinity"):
         classes = rows((results / f"{sample}.classes.tsv").read_bytes())
         lncrnas = list(read_fasta(results / f"{sample}.lncrna.fa"))

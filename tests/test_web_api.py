@@ -78,11 +78,11 @@ def test_awkward_files_end_as_on_the_command_line(api, shared, tmp_path):
     for path in (shared / "awkward").glob("*.f[aq]*"):
         job = api.post("jobs?wait=60", content=path.read_bytes()).json()
         try:
-            records = lncfast.write_predictions(path, tmp_path / "t.tsv").counts["records"]
+            done = lncfast.write_predictions(path, tmp_path / "t.tsv", select_lncrnas=True)
         except lncfast.InputError as error:
             assert job["error"] == str(error).replace(str(path), "input")
             continue
-        if records:
+        if done.counts["records"]:
             assert download(api, job, "calls.tsv") == (tmp_path / "t.tsv").read_bytes(), path
         else:
             assert "holds no sequence" in job["error"]
@@ -333,7 +333,9 @@ def test_twenty_uploads_at_once_are_all_right(api, example, tmp_path):
     def check(number):
         records = [(f"{number}-{name}", s[number:]) for name, s in example.items()] * (number + 1)
         content = fasta(records).encode()
-        lncfast.write_predictions(content, expected := tmp_path / f"{number}.tsv")
+        lncfast.write_predictions(
+            content, expected := tmp_path / f"{number}.tsv", select_lncrnas=True
+        )
         return download(api, submit(api, content), "calls.tsv") == expected.read_bytes()
 
     with ThreadPoolExecutor(20) as pool:

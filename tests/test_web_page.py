@@ -86,7 +86,7 @@ def page(session):
 
 @pytest.fixture(scope="module")
 def table():
-    return cli("predict", EXAMPLE).stdout
+    return cli("predict", EXAMPLE, "--select-lncrnas").stdout
 
 
 def test_a_pasted_sequence_opens_its_explanation(page, example):

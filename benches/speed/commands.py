@@ -1,11 +1,12 @@
 """Every command and option on 1, 1,000 and 1,000,000 transcripts."""
 
+import shutil
 import sys
 
 from inputs import Inputs
 from timing import LNCFAST, measure, print_table
 
-FILES = " ".join(f"--{name} {name}.fa" for name in ("lncrna", "coding", "cds", "proteins"))
+FILES = " ".join(f"--{name} {name}.fa" for name in ("lncrna", "mrna", "cds", "proteins"))
 # Each command line, and whether a million transcripts is a sensible input for it.
 COMMANDS = {
     "predict": True,
@@ -15,6 +16,9 @@ COMMANDS = {
     "predict --format cpc2": True,
     "predict -o calls.tsv.gz": True,
     f"predict {FILES} --summary s.json": True,
+    "predict --lncrna lnc.fa": True,
+    "catalogue -o catalogue": True,
+    "orfs": True,
     "predict --report r.html": True,
     "predict --model rnacon": True,
     "features": True,
@@ -42,7 +46,7 @@ def every_command(inputs: Inputs) -> None:
         ratio = [seconds[2] / baselines[2]] if takes_a_million else ["", ""]
         rows.append([f"`{line.replace(FILES, '(four FASTA files)')}`", *seconds, *ratio])
         for output in scratch.iterdir():
-            output.unlink()
+            shutil.rmtree(output) if output.is_dir() else output.unlink()
     both = [[*LNCFAST, "evaluate", "--coding", path, "--noncoding", files[1]] for path in files]
     seconds = [measure(command, 1).wall for command in both]
     rows.append(["`evaluate`", *seconds, seconds[2] / baselines[2]])

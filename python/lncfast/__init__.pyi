@@ -9,6 +9,7 @@ from .analysis.orfs import orfs as orfs
 from .analysis.predict import iter_predict as iter_predict, predict as predict
 from .analysis.records import read_records as read_records
 from .cluster.client import on_cluster as on_cluster
+from .commands.catalogue import catalogue as catalogue
 from .commands.classify import write_classes as write_classes
 from .commands.evaluate import evaluate as evaluate
 from .commands.features import (

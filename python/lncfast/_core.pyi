@@ -10,6 +10,11 @@ SIMD: str
 UNIVERSAL_FEATURES: list[tuple[str, str]]
 LABELS: list[str]
 REPORT_MEASURES: list[str]
+CATALOGUE_MEASURES: list[str]
+LNCRNA_RULES: list[tuple[str, str, str]]
+FIXED_LNCRNA_RULES: int
+LNCRNA_BIOTYPES: list[str]
+POSITIONS: list[str]
 PAIR_SCORES_PER_NAT: float
 ORF_FINDER_UNITS: int
 SHORTEST_CODING_ORF: float
@@ -19,6 +24,8 @@ PAIR_TABLES: int
 class Input:
     @staticmethod
     def file(path: str | os.PathLike[str], part: int = 0, parts: int = 1) -> Input: ...
+    @staticmethod
+    def opened(path: str, head: bytes, descriptor: int) -> Input: ...
     @staticmethod
     def annotation(
         path: str, genome: str, reference: str | None, any_splice_sites: bool = False
@@ -107,6 +114,47 @@ class Homologs:
     def is_empty(self) -> bool: ...
 
 @final
+class Screen:
+    def __new__(cls, file: ModelFile) -> Self: ...
+    def knows(self, letters: str | bytes) -> bool: ...
+
+@final
+class GeneMap:
+    def __new__(cls, path: str | os.PathLike[str]) -> Self: ...
+
+@final
+class CallMemory:
+    def __new__(cls) -> Self: ...
+
+@final
+class FastaGenes:
+    def __new__(
+        cls, map: GeneMap | None, first_input: int, coding: bytes | None, memory: CallMemory | None
+    ) -> Self: ...
+
+@final
+class LncrnaRules:
+    def __new__(
+        cls,
+        *,
+        keep: Sequence[str],
+        min_length: int,
+        min_exons: int,
+        min_tpm: float | None,
+        min_coverage: float | None,
+        confident_only: bool,
+        screen: Screen,
+        classifier: ClassModel,
+        homologs: Homologs | None,
+        genes: FastaGenes | None,
+    ) -> Self: ...
+
+def ids_name_genes(input: Input) -> bool: ...
+def gene_of_id(id: str | bytes) -> str | None: ...
+def gene_columns(has_annotation: bool, has_reference: bool) -> list[str]: ...
+def housekeeping_filter(rnas: Sequence[tuple[str, int]]) -> NDArray[np.uint8]: ...
+
+@final
 class OrfReport:
     def __new__(
         cls, all_from: int | None, homologs: Homologs | None, on_genome: bool, files: Sequence[str]
@@ -145,8 +193,7 @@ def predict_task(
     has_annotation: bool,
     has_reference: bool,
     classifier: ClassModel | None,
-    min_length: int,
-    min_exons: int,
+    lncrnas: LncrnaRules | None,
     format: str,
     with_features: bool,
     files: Sequence[str],

@@ -1,5 +1,6 @@
 //! Python's files and strings as inputs.
 
+use std::os::fd::{BorrowedFd, RawFd};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -10,7 +11,7 @@ use pyo3::types::{PyList, PyString};
 use crate::error::Error;
 use crate::input;
 use crate::input::annotation::{AnnotatedGenome, SpliceSites};
-use crate::input::fastx::{FileContent, FilePart, InMemory, Records, SequenceFile};
+use crate::input::fastx::{FileContent, FilePart, InMemory, OpenedFile, Records, SequenceFile};
 use crate::output::{Texts, write_integer};
 
 /// An input that one run will take.
@@ -33,13 +34,19 @@ impl Input {
     #[staticmethod]
     #[pyo3(signature = (path, part = 0, parts = 1))]
     fn file(path: PathBuf, part: u64, parts: u64) -> Self {
-        Self::new(SequenceFile::new(
-            path,
-            FilePart {
-                index: part,
-                count: parts.max(1),
-            },
-        ))
+        let part = FilePart {
+            index: part,
+            count: parts.max(1),
+        };
+        Self::new(SequenceFile::new(path, part))
+    }
+
+    /// The input `path`, from its `head` and then from where a file `descriptor` stands.
+    #[staticmethod]
+    fn opened(path: PathBuf, head: Vec<u8>, descriptor: RawFd) -> PyResult<Self> {
+        // SAFETY: the caller holds the file open during this call, and it is only duplicated.
+        let rest = unsafe { BorrowedFd::borrow_raw(descriptor) }.try_clone_to_owned()?;
+        Ok(Self::new(OpenedFile::new(&path, head, rest.into())))
     }
 
     #[staticmethod]

@@ -4,6 +4,7 @@ mod classes;
 mod columns;
 mod explain;
 mod inputs;
+mod lncrnas;
 mod mitochondria;
 mod models;
 mod orfs;
@@ -44,6 +45,11 @@ mod _core {
         ClassModel, class_evidence, class_feature_task, classify_task, fit_base_learners,
     };
     #[pymodule_export]
+    use super::lncrnas::{
+        CallMemory, FastaGenes, GeneMap, LncrnaRules, Screen, gene_of_id, housekeeping_filter,
+        ids_name_genes,
+    };
+    #[pymodule_export]
     use super::structure::{
         FoldModel, expected_fold_scores, fold_score_names, fold_task, graph_task, structure_file,
         structure_list, used_fold_scores,
@@ -58,11 +64,14 @@ mod _core {
         columns::join_column, explain::StrandView, inputs::Homologs, inputs::Input,
         mitochondria::mitochondrial_stretches, models::CodingModel, models::ModelFile,
         orfs::OrfReport, orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
-        sequences::spectrum, sequences::translate, tasks::Task, tasks::kmer_task,
-        tasks::lncrnapred_feature_task, tasks::predict_task, tasks::record_task,
+        sequences::spectrum, sequences::translate, tasks::Task, tasks::gene_columns,
+        tasks::kmer_task, tasks::lncrnapred_feature_task, tasks::predict_task, tasks::record_task,
     };
     use crate::models::coding::{lncrnapred, universal};
-    use crate::tasks::predict::{Label, files::report::MEASURES};
+    use crate::tasks::predict::{
+        FIXED_RULES, Label, RULES,
+        files::report::{CATALOGUE_MEASURES, MEASURES},
+    };
     use crate::{models::classes, orf, structure};
 
     #[pymodule_init]
@@ -71,6 +80,22 @@ mod _core {
         module.add("SIMD", crate::simd::chosen().0)?;
         module.add("LABELS", Label::ALL.map(Label::name))?;
         module.add("REPORT_MEASURES", MEASURES.map(|(name, _)| name))?;
+        module.add(
+            "CATALOGUE_MEASURES",
+            CATALOGUE_MEASURES.map(|(name, _)| name),
+        )?;
+        module.add(
+            "LNCRNA_RULES",
+            RULES
+                .each_ref()
+                .map(|rule| (rule.name, rule.count, rule.description)),
+        )?;
+        module.add("FIXED_LNCRNA_RULES", FIXED_RULES)?;
+        module.add("LNCRNA_BIOTYPES", crate::input::annotation::LNCRNA_BIOTYPES)?;
+        module.add(
+            "POSITIONS",
+            crate::input::annotation::Position::ALL.map(|position| position.name()),
+        )?;
         module.add("PAIR_TABLES", orf::composition::TABLES)?;
         module.add("PAIR_SCORES_PER_NAT", orf::scan::PER_NAT)?;
         module.add("ORF_FINDER_UNITS", orf::finder::UNITS)?;

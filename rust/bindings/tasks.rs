@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 
 use super::classes::ClassModel;
 use super::inputs::Input;
+use super::lncrnas::LncrnaRules;
 use super::models::CodingModel;
 use super::orfs::OrfReport;
 use super::run::{NoteFields, fields};
@@ -98,7 +99,7 @@ pub fn kmer_task(k: i64, trimmed: bool) -> PyResult<Task> {
 #[pyfunction]
 #[pyo3(signature = (
     model, *, strand, threshold, genetic_code, is_code_forced, has_annotation, has_reference, classifier,
-    min_length, min_exons, format, with_features, files, orfs
+    lncrnas, format, with_features, files, orfs
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn predict_task(
@@ -110,8 +111,7 @@ pub fn predict_task(
     has_annotation: bool,
     has_reference: bool,
     classifier: Option<&ClassModel>,
-    min_length: usize,
-    min_exons: usize,
+    lncrnas: Option<&LncrnaRules>,
     format: &str,
     with_features: bool,
     files: Vec<String>,
@@ -132,8 +132,7 @@ pub fn predict_task(
         has_annotation,
         has_reference,
         classifier: classifier.map(|model| model.0.clone()),
-        min_length,
-        min_exons,
+        lncrnas: lncrnas.map(|rules| rules.0.clone()),
         peer: Peer::named(format)?,
         with_features,
         report: orfs.map(|report| report.0.clone() as _),
@@ -142,4 +141,10 @@ pub fn predict_task(
             .map(|name| File::named(name))
             .collect::<Result<_, _>>()?,
     }))
+}
+
+/// The header of the table of genes.
+#[pyfunction]
+pub fn gene_columns(has_annotation: bool, has_reference: bool) -> Vec<String> {
+    crate::tasks::predict::files::genes::table(&[], has_annotation, has_reference).header()
 }

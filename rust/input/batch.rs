@@ -18,6 +18,8 @@ pub struct Batch {
     ends: Vec<Ends>,
     /// Which of the run's inputs the records came from, counted from 0.
     pub input: usize,
+    /// Which of that input's chunks they were.
+    pub number: usize,
     /// Where the records lie, if they were spliced from a genome.
     pub loci: Option<crate::input::annotation::Loci>,
 }

@@ -5,6 +5,7 @@ mod batch;
 mod bgzf;
 mod compression;
 pub mod fastx;
+mod gene_map;
 mod homologs;
 pub mod letters;
 mod lines;
@@ -19,6 +20,7 @@ use std::sync::atomic::AtomicU64;
 
 pub use batch::Batch;
 pub use fastx::diagnosis::quoted;
+pub use gene_map::{GeneMap, gene_in_id};
 pub use homologs::{Hit, Homologs};
 pub use lines::{Line, Lines};
 pub use open::{display_name, open_text, read_error};

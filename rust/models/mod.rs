@@ -3,3 +3,4 @@
 pub mod classes;
 pub mod coding;
 pub mod folding;
+pub mod housekeeping;

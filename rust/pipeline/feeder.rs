@@ -13,6 +13,9 @@ use crate::input::{Chunk, Context, Input};
 use crate::orientation::{Tally, Tracker};
 use crate::output::{Formatting, Note, Piece};
 
+/// The number of a chunk's input, and its own number in that.
+type Place = (usize, usize);
+
 /// What all workers of a run share.
 struct Shared {
     task: Arc<dyn Task>,
@@ -23,10 +26,10 @@ struct Shared {
 }
 
 impl Shared {
-    fn parse(&self, chunk: &dyn Chunk, input: usize) -> Result<Batch> {
+    fn parse(&self, chunk: &dyn Chunk, (input, number): Place) -> Result<Batch> {
         let spare = self.spare.lock().ok().and_then(|mut spare| spare.pop());
         let mut batch = spare.unwrap_or_default();
-        batch.input = input;
+        (batch.input, batch.number) = (input, number);
         chunk.parse(&mut batch)?;
         Ok(batch)
     }
@@ -141,11 +144,11 @@ impl Feeder {
             Some(Adapted { task, note }) => (task, note),
             None => (self.shared.task.clone(), None),
         };
-        let chunks = head.into_chunks();
+        let chunks = head.into_chunks().zip((0..).map(|chunk| (number, chunk)));
         let Some(tracker) = task.tracker() else {
             let mut unnoted = Some((name, head_note));
-            for chunk in chunks {
-                self.process(task.clone(), chunk?, number, unnoted.take(), emit)?;
+            for (chunk, place) in chunks {
+                self.process(task.clone(), chunk?, place, unnoted.take(), emit)?;
             }
             return Ok(());
         };
@@ -157,7 +160,7 @@ impl Feeder {
             head_note,
         });
         let threads = (self.context.pool.as_ref()).map_or(0, |pool| pool.current_num_threads());
-        for chunk in chunks {
+        for (chunk, place) in chunks {
             let latest = self
                 .tracked
                 .back()
@@ -165,7 +168,7 @@ impl Feeder {
             let (chunk, task) = (chunk?, task.clone());
             self.surveying
                 .push_back(Surveying::Chunk(self.start(move |shared| {
-                    let batch = shared.parse(chunk.as_ref(), number)?;
+                    let batch = shared.parse(chunk.as_ref(), place)?;
                     let survey = task.survey(&batch, latest);
                     Ok((batch, survey))
                 })));
@@ -199,13 +202,13 @@ impl Feeder {
         &self,
         task: Arc<dyn Task>,
         chunk: Box<dyn Chunk>,
-        input: usize,
+        place: Place,
         opening: Option<(String, Option<Note>)>,
         emit: Emit,
     ) -> Result<()> {
         let size = chunk.size();
         let piece = self.start(move |shared| {
-            let batch = shared.parse(chunk.as_ref(), input)?;
+            let batch = shared.parse(chunk.as_ref(), place)?;
             let mut piece = task.process(&batch)?;
             if let Some((name, head_note)) = opening {
                 piece.notes = shared.opening_notes(&name, &batch);

@@ -62,7 +62,7 @@ struct Parsed {
 impl Chunk for Parsed {
     fn parse(&self, batch: &mut Batch) -> Result<()> {
         if let Ok(mut own) = self.batch.lock() {
-            own.input = batch.input;
+            (own.input, own.number) = (batch.input, batch.number);
             std::mem::swap(&mut *own, batch);
         }
         Ok(())

@@ -1,64 +1,28 @@
-//! A set of words as a Bloom filter whose bits for one word lie side by side.
-
-use bytes::Bytes;
+//! The words of known proteins.
 
 use super::words::{BEFORE_SELENOCYSTEINE, FIRST, LAST, Letters, WORD_BASES, Word};
 use crate::error::Result;
-use crate::model_file::{ModelFile, damaged};
+use crate::model_file::ModelFile;
 use crate::sequence::bases::BLOCK;
-use crate::simd::prefetch;
+use crate::word_filter::WordFilter;
 
 /// The arrays of a model file that may hold a filter: the shipped words, and the user's own.
 const ARRAYS: [&str; 2] = ["proteins.known", "proteins.own"];
-const BLOCK_BYTES: usize = 16;
-/// With this many bits for each word, about one absent word in 150 is taken for present.
 const BITS_PER_WORD: usize = 12;
 /// A word of fewer different letters occurs in repeats of any kind, and is not kept.
 const LEAST_VARIETY: u32 = 5;
 
-const fn mixed(number: u64) -> u64 {
-    let product = (number ^ 0x243F_6A88_85A3_08D3) as u128 * 0x9E37_79B9_7F4A_7C15;
-    ((product >> 64) as u64 ^ product as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
-}
-
-/// Masks of four bits. A word sets one in each half of its block.
-static MASKS: [u64; 1024] = {
-    let (mut masks, mut index, mut draw) = ([0u64; 1024], 0, 0);
-    while index < masks.len() {
-        masks[index] |= 1 << (mixed(draw) >> 58);
-        index += (masks[index].count_ones() == 4) as usize;
-        draw += 1;
-    }
-    masks
-};
-
-/// The index of a hash's block among so many.
-#[inline(always)]
-fn place(hash: u64, blocks: usize) -> usize {
-    (((hash >> 32) * blocks as u64) >> 32) as usize
-}
-
-/// Its bits in that block.
-#[inline(always)]
-fn bits(hash: u64) -> u128 {
-    let mask = |shift: u32| u128::from(MASKS[(hash >> shift) as usize % MASKS.len()]);
-    mask(12) << 64 | mask(22)
-}
-
-/// The words of known proteins. Its memory is that of the model file: a copy in huge pages
-/// measured no faster.
+/// The filters of a model.
 #[derive(Debug)]
-pub struct ProteinTable(Vec<Bytes>);
+pub struct ProteinTable(Vec<WordFilter>);
 
 impl ProteinTable {
     /// The table of a model file that has one.
     pub fn load(file: &ModelFile) -> Result<Option<Self>> {
-        let filters: Vec<Bytes> = ARRAYS.iter().filter_map(|name| file.bytes(name)).collect();
-        let is_cut =
-            |filter: &Bytes| filter.is_empty() || !filter.len().is_multiple_of(BLOCK_BYTES);
-        if filters.iter().any(is_cut) {
-            return Err(damaged("its table of proteins is cut short"));
-        }
+        let filters = ARRAYS
+            .iter()
+            .filter_map(|name| WordFilter::load(file, name).transpose());
+        let filters = filters.collect::<Result<Vec<_>>>()?;
         Ok((!filters.is_empty()).then_some(Self(filters)))
     }
 
@@ -66,33 +30,7 @@ impl ProteinTable {
     pub(super) fn look_up(&self, words: &[Word], hits: &mut Vec<bool>) {
         hits.clear();
         hits.resize(words.len(), false);
-        for filter in &self.0 {
-            match words.len() {
-                ..=32 => look_up::<32>(filter, words, hits),
-                _ => look_up::<256>(filter, words, hits),
-            }
-        }
-    }
-}
-
-/// The filter is larger than the cache. A loop that does nothing but fetch `AT_A_TIME` blocks lets
-/// the processor wait for dozens at once.
-fn look_up<const AT_A_TIME: usize>(filter: &[u8], words: &[Word], hits: &mut [bool]) {
-    let (blocks, _) = filter.as_chunks::<BLOCK_BYTES>();
-    let (mut places, mut fetched) = ([&blocks[0]; AT_A_TIME], [0u128; AT_A_TIME]);
-    for (words, hits) in words.chunks(AT_A_TIME).zip(hits.chunks_mut(AT_A_TIME)) {
-        for (&word, block) in words.iter().zip(&mut places) {
-            *block = &blocks[place(mixed(word), blocks.len())];
-            // A model file does not align its arrays, so a block may lie in two lines.
-            prefetch(&block[0]);
-            prefetch(&block[BLOCK_BYTES - 1]);
-        }
-        for (block, copy) in places[..words.len()].iter().zip(&mut fetched) {
-            *copy = u128::from_le_bytes(**block);
-        }
-        for ((&word, block), hit) in words.iter().zip(&fetched).zip(hits) {
-            *hit |= !block & bits(mixed(word)) == 0;
-        }
+        self.0.iter().for_each(|filter| filter.mark(words, hits));
     }
 }
 
@@ -132,16 +70,7 @@ impl TableBuilder {
     }
 
     /// The filter, as a model file holds it.
-    pub fn finish(mut self) -> Vec<u8> {
-        self.words.sort_unstable();
-        self.words.dedup();
-        let blocks = (self.words.len() * BITS_PER_WORD)
-            .div_ceil(8 * BLOCK_BYTES)
-            .max(1);
-        let mut filter = vec![0u128; blocks];
-        for hash in self.words.into_iter().map(mixed) {
-            filter[place(hash, blocks)] |= bits(hash);
-        }
-        filter.into_iter().flat_map(u128::to_le_bytes).collect()
+    pub fn finish(self) -> Vec<u8> {
+        WordFilter::build(self.words, BITS_PER_WORD)
     }
 }

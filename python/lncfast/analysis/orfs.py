@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
@@ -74,18 +75,17 @@ class OrfListing(Work):
         report = _core.OrfReport(shortest, hits, self.genome_coordinates, self.streams)
         return self.calling.task(report)
 
-    def warning(self, counts: Counter[str]) -> str | None:
+    def warnings(self, counts: Counter[str]) -> Iterator[str]:
         if self._expects_hits and counts["records"] and not counts["orfs_with_hits"]:
-            return (
+            yield (
                 f"no hit of {self.homologs} is in any of its ORFs; search with these transcripts, "
                 "or with the proteins of lncfast orfs --all"
             )
         if reversed_mrnas := counts["may_be_reversed_mrna"]:
-            return (
+            yield (
                 f"{reversed_mrnas:,} records code only in reverse, and those ORFs are not listed; "
                 "pass --strand both if the input is not oriented, or --strand forward if it is"
             )
-        return None
 
 
 def orfs(source: Source, *, threads: int | None = None, **options: Unpack[OrfOptions]) -> Table:

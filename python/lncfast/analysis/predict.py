@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypedDict, Unpack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 from lncfast import _core
 from lncfast.analysis.classify import DEFAULT_MODEL as DEFAULT_CLASS_MODEL
+from lncfast.analysis.genes import FastaGenes, find_coding_genes
+from lncfast.analysis.lncrnas import LncrnaRules, RuleOptions
 from lncfast.engine.annotation import Annotation
 from lncfast.engine.job import Job, Progress, Work
 from lncfast.engine.model import Model, ModelLike, ShippedName, load_model
@@ -18,7 +20,6 @@ from lncfast.engine.table import Table
 from lncfast.errors import UsageError
 
 DEFAULT_MODEL = ShippedName("universal")
-MIN_LENGTH = 200
 Strand: TypeAlias = Literal["auto", "forward", "both"]
 Format: TypeAlias = Literal["lncfast", "cpc2", "cpat"]
 
@@ -40,19 +41,26 @@ class CallingOptions(TypedDict, total=False):
     """Whether to accept a genome in which hardly any intron has canonical ends."""
 
 
-class PredictOptions(CallingOptions, total=False):
+class CatalogueOptions(CallingOptions, RuleOptions, total=False):
+    """The further keywords that `catalogue` shares with `predict`."""
+
+    reference: StrPath | None
+    """An annotation of the known genes, with which transcripts are compared."""
+    classify: bool
+    """Whether to name the class of each non-coding record."""
+    class_model: ModelLike | None
+    """The model that names them, which implies `classify`; by default, `rna-classes`."""
+
+
+class PredictOptions(CatalogueOptions, total=False):
     """The further keywords that `predict`, `iter_predict` and `write_predictions` share."""
 
     with_features: bool
     """Whether to append the model's features."""
-    reference: StrPath | None
-    """An annotation of the known genes, against which transcripts are placed."""
     format: Format
     """The table's columns: our own, or a peer's, which have no row for an unscored record."""
-    classify: bool
-    """Whether to name non-coding records, and keep housekeeping RNAs out of the lncRNAs."""
-    class_model: ModelLike | None
-    """The model that names them, which implies `classify`; by default, `rna-classes`."""
+    select_lncrnas: bool
+    """Whether to add the column `lncrna`, as an annotation and any of `RuleOptions` also do."""
 
 
 @dataclass
@@ -70,24 +78,37 @@ class Prediction(Work):
     format: str = "lncfast"
     classify: bool = False
     class_model: ModelLike | None = None
-    min_length: int = MIN_LENGTH
-    min_exons: int = 1
+    lncrnas: LncrnaRules | None = None
+    """The rules, if lncRNAs are selected."""
+    genes: FastaGenes | None = None
+    """Set for the passes over a source whose records form genes without an annotation."""
     streams: tuple[str, ...] = ()
     """What the core is to write beside the table, such as `lncrna`."""
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], streams: tuple[str, ...] = ()) -> Prediction:
+        """From the keywords of `PredictOptions`."""
+        own = dict(options)
+        rules = {name: own.pop(name, None) for name in RuleOptions.__annotations__}
+        rules = {name: value for name, value in rules.items() if value is not None}
+        selects = own.pop("select_lncrnas", False) or rules or own.get("genome") is not None
+        return cls(**own, lncrnas=LncrnaRules(**rules) if selects else None, streams=streams)
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise UsageError(f"threshold must be from 0 to 1, not {self.threshold}")
-        if not 0 <= self.min_length <= sys.maxsize:
-            raise UsageError(f"the least length must be 0 or more, not {self.min_length}")
-        if not 1 <= self.min_exons <= sys.maxsize:
-            raise UsageError(f"the least number of exons must be 1 or more, not {self.min_exons}")
         if self.with_features and self.format != "lncfast":
             raise UsageError(f"the {self.format} table has no room for features; drop one option")
-        if self.genome is None and (self.reference or self.min_exons > 1 or "gtf" in self.streams):
+        needs_exons = self.reference or "gtf" in self.streams
+        if self.genome is None and (
+            needs_exons or (self.lncrnas and self.lncrnas.needs_annotation)
+        ):
             raise UsageError(
-                "--reference, --gtf and --min-exons need an annotation as the input, with --genome"
+                "--reference, --gtf, --min-exons, --min-tpm and --min-coverage need an annotation "
+                "as the input, with --genome"
             )
+        if self.genome is not None and self.lncrnas and self.lncrnas.gene_map is not None:
+            raise UsageError("an annotation names its own genes; drop --gene-map")
         self.model = load_model(self.model)
         self.classify = self.classify or self.class_model is not None
         if self.classify and self.format != "lncfast" and not {"lncrna", "gtf"} & {*self.streams}:
@@ -112,8 +133,25 @@ class Prediction(Work):
         """The coding model, and then the class model if there is one."""
         return [load_model(model) for model in (self.model, self.class_model) if model]
 
+    @property
+    def paths(self) -> list[StrPath]:
+        return self.lncrnas.paths if self.lncrnas else []
+
+    def prepared(self, job: Job, cleanup: ExitStack) -> Prediction:
+        if self.lncrnas is None or self.genome is not None:
+            return self
+        has_map = self.lncrnas.gene_map is not None
+        genes = find_coding_genes(job, lambda genes: replace(self, genes=genes), has_map, cleanup)
+        return replace(self, genes=genes) if genes else self
+
+    def from_input(self, number: int) -> Prediction:
+        return replace(self, genes=self.genes and replace(self.genes, first_input=number))
+
     def task(self, orfs: _core.OrfReport | None = None) -> _core.Task:
         classes = None if self.class_model is None else load_model(self.class_model)
+        if rules := self.lncrnas:
+            genes = self.genes.for_core(rules.genes_of_transcripts) if self.genes else None
+            lncrnas = rules.for_core(classes or load_model(DEFAULT_CLASS_MODEL), genes)
         return _core.predict_task(
             load_model(self.model).evaluator(_core.CodingModel),
             strand=self.strand,
@@ -123,8 +161,7 @@ class Prediction(Work):
             has_annotation=self.genome is not None,
             has_reference=self.reference is not None,
             classifier=classes.evaluator(_core.ClassModel) if classes else None,
-            min_length=self.min_length,
-            min_exons=self.min_exons,
+            lncrnas=lncrnas if rules else None,
             format=self.format,
             with_features=self.with_features,
             files=self.streams,
@@ -135,15 +172,17 @@ class Prediction(Work):
     def has_own_columns(self) -> bool:
         return self.format == "lncfast"
 
-    def warning(self, counts: Counter[str]) -> str | None:
-        if not counts["may_be_reversed_mrna"]:
-            return None
-        return (
-            f"{counts['may_be_reversed_mrna']:,} of the noncoding records clearly code in reverse, "
-            "and no mRNAs show whether those are antisense lncRNAs or reversed mRNAs, so they are "
-            "left out of the lncRNAs; pass --strand forward if the input is oriented, or --strand "
-            "both if it is not"
-        )
+    def warnings(self, counts: Counter[str]) -> Iterator[str]:
+        if reversed_mrnas := counts["may_be_reversed_mrna"]:
+            are_kept = self.lncrnas and "codes_in_reverse" in self.lncrnas.keep
+            yield (
+                f"{reversed_mrnas:,} of the noncoding records clearly code in reverse, and no "
+                "mRNAs show whether those are antisense lncRNAs or reversed mRNAs"
+                f"{'' if are_kept else ', so they are left out of the lncRNAs'}; pass --strand "
+                "forward if the input is oriented, or --strand both if it is not"
+            )
+        if self.lncrnas:
+            yield from self.lncrnas.warnings(counts)
 
     def header(self, columns: list[str]) -> list[str]:
         # Where a header is one field short, R reads the first column as the names of the rows.
@@ -166,7 +205,7 @@ def predict(
     A source is a path, several paths, a sequence, a list or dict of sequences, FASTA text or
     Biopython records. `PredictOptions` lists the other keywords.
     """
-    work = Prediction(**options)
+    work = Prediction.of(options)
     return Job(work.sources(source), work, threads).table()
 
 
@@ -178,5 +217,5 @@ def iter_predict(
     **options: Unpack[PredictOptions],
 ) -> Iterator[Table]:
     """Like `predict`, in batches: memory does not grow with the source."""
-    work = Prediction(**options)
+    work = Prediction.of(options)
     return Job(work.sources(source), work, threads, progress=progress).tables()

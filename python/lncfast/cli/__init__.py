@@ -14,6 +14,7 @@ from lncfast.cli.console import one_line_warnings
 from lncfast.cli.streams import checked_output, unchecked_messages
 
 COMMANDS = {
+    "catalogue": "turn an assembly into a lncRNA catalogue, with proteins and a report",
     "predict": "call transcripts coding or non-coding, and find their ORFs",
     "orfs": "list the ORFs of transcripts, with their proteins",
     "classify": "name the class of non-coding RNAs",
@@ -67,7 +68,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="lncfast",
         description="Tell protein-coding transcripts from long non-coding RNAs.",
-        epilog="Start with: lncfast predict transcripts.fa -o calls.tsv",
+        epilog="Start with: lncfast catalogue transcripts.fa -o catalogue",
     )
     parser.add_argument("--version", action="version", version=f"lncfast {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

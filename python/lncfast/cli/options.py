@@ -80,6 +80,25 @@ def add_annotation(parser: ArgumentParser) -> _ActionsContainer:
     return group
 
 
+def add_reference(group: _ActionsContainer) -> None:
+    group.add_argument(
+        "--reference",
+        metavar="FILE",
+        help="an annotation of the known genes, with which each transcript is compared",
+    )
+
+
+def add_classes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--classify", action="store_true", help="name the class of each non-coding record"
+    )
+    parser.add_argument(
+        "--class-model",
+        metavar="NAME|PATH",
+        help="the model for --classify, which it implies (default: rna-classes)",
+    )
+
+
 def add_files(parser: ArgumentParser, files: Mapping[str, str]) -> _ActionsContainer:
     """Adds an option for each of `files`, given by name with its help, and gives their group."""
     group = parser.add_argument_group("more outputs")

@@ -5,8 +5,8 @@ from typing import get_args
 
 import lncfast
 from lncfast import _core
-from lncfast.analysis.predict import MIN_LENGTH, Format
-from lncfast.cli import console, options
+from lncfast.analysis.predict import Format
+from lncfast.cli import console, lncrnas, options
 from lncfast.commands.predict import RECORD_FILES, write_predictions
 
 _FILES = {
@@ -37,46 +37,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="lncfast",
         help="the table's columns; IsoformSwitchAnalyzeR imports cpc2 and cpat (default: lncfast)",
     )
-    parser.add_argument(
-        "--classify",
-        action="store_true",
-        help="name the class of non-coding records, and keep housekeeping RNAs out of --lncrna",
-    )
-    parser.add_argument(
-        "--class-model",
-        metavar="NAME|PATH",
-        help="the model for --classify, which it implies (default: rna-classes)",
-    )
+    options.add_classes(parser)
     options.add_running(parser)
     options.add_scheduler(parser)
-    _add_annotation(parser)
-    _add_files(parser)
-
-
-def _add_annotation(parser: ArgumentParser) -> None:
-    group = options.add_annotation(parser)
-    group.add_argument(
-        "--reference",
-        metavar="FILE",
-        help="an annotation of the known genes, for each transcript's position and nearest gene",
-    )
-    group.add_argument(
-        "--min-exons",
-        type=int,
-        default=1,
-        metavar="N",
-        help="the fewest exons of a transcript in --lncrna (default: 1)",
-    )
-
-
-def _add_files(parser: ArgumentParser) -> None:
-    group = options.add_files(parser, _FILES)
-    group.add_argument(
-        "--min-length",
-        type=int,
-        default=MIN_LENGTH,
-        metavar="NT",
-        help="the shortest transcript in --lncrna (default: %(default)s)",
+    options.add_reference(options.add_annotation(parser))
+    options.add_files(parser, _FILES)
+    lncrnas.add_rules(parser).add_argument(
+        "--select-lncrnas",
+        action="store_true",
+        help="add the column lncrna, as these options, --lncrna and --genome also do",
     )
     # `train` and `evaluate` read the file of this option, so users try it here too.
     parser.add_argument("--coding", nargs="*", action=_NoCoding, help=SUPPRESS)
@@ -93,10 +62,6 @@ def run(given: Namespace) -> None:
         details += f"; {counts['other_genetic_code']:,} in another genetic code"
     if "named" in counts:
         details += f"; {counts['named']:,} named"
-    if given.lncrna:
-        details += f"; {counts['lncrna']:,} written as lncRNAs"
-        if counts["housekeeping"]:
-            details += f", without {counts['housekeeping']:,} housekeeping RNAs"
-        if counts["may_be_reversed_mrna"]:
-            details += f", without {counts['may_be_reversed_mrna']:,} that code in reverse"
     console.summarise(given, summary, details)
+    if "lncrna" in counts:
+        console.say(given, lncrnas.outcome(counts))

@@ -90,8 +90,8 @@ class _Cluster:
                 "a cluster only writes files, and no report of classes; run this one locally"
             )
         files = parts_of(job.sources)
-        for file, name in zip(files, job.input_names, strict=False):
-            file.input_name = name
+        for number, (file, name) in enumerate(zip_longest(files, job.input_names)):
+            file.input_number, file.input_name = number, name
         run = worker.RunSettings(
             pickle.dumps(job.work), job.threads or 1, as_text, tuple(gzipped), _core.__version__
         )

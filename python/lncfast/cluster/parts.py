@@ -8,7 +8,7 @@ from copy import copy
 from pathlib import Path
 
 from lncfast import _core
-from lncfast.engine.sources import STANDARD_STREAM, Sources, StrPath
+from lncfast.engine.sources import Sources, StrPath, is_pipe
 from lncfast.errors import ClusterError, UsageError
 
 # These names lead to a different file in each process.
@@ -28,6 +28,7 @@ class Part(Sources):
         self._stamps = {path: _stamp(path) for path in self._names}
         self.bytes = Path(self.paths[0]).stat().st_size
         self.index, self.count = 0, 1
+        self.input_number = 0
         self.input_name: str | None = None
         """Its rows' value in the column `input`, if the table has one."""
 
@@ -87,7 +88,7 @@ def _with_paths(sources: Sources, paths: list[StrPath]) -> Sources:
 
 def _absolute(path: StrPath) -> str:
     name, absolute = os.fspath(path), Path(path).absolute()
-    if name == STANDARD_STREAM or str(absolute).startswith(_PER_PROCESS) or not absolute.is_file():
+    if is_pipe(path) or str(absolute).startswith(_PER_PROCESS):
         raise UsageError(
             f"{name}: workers cannot read standard input or a pipe; save it to a file first"
         )

@@ -58,7 +58,7 @@ class Block:
 
 def _job(run: RunSettings, part: Part) -> tuple[Job, list[Note]]:
     """Each part of a file is read as the file's head says. The first part has the notes on that."""
-    job = Job(part, run.load(), run.threads, is_subjob=True)
+    job = Job(part, run.load().from_input(part.input_number), run.threads, is_subjob=True)
     if part.count == 1:
         return job, []
     job.task, notes = job.task.for_parts_of(part.whole_file())

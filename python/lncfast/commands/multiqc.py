@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from lncfast._core import LABELS, __version__
@@ -16,7 +17,7 @@ _NOT_OF_A_SAMPLE = (
     r"(^|[._-])(lncfast|summary|mqc)(?=[._-]|$)"
     r"|(\.(json|fa|fasta|fna|fq|fastq|gtf|gff3?|bed|bed12|b?gz|bz2|xz|zst))+$"
 )
-_NO_SETTINGS = ("model", "streams")
+_NO_SETTINGS = ("model", "streams", "lncrnas", "genes")
 
 
 def summary_json(path: StrPath, sources: Sources, work: Prediction, summary: Summary) -> bytes:
@@ -26,6 +27,7 @@ def summary_json(path: StrPath, sources: Sources, work: Prediction, summary: Sum
     # An annotation's genome and reference are listed among the settings.
     inputs = sources.paths if work.genome is None else sources.paths[:1]
     settings = {name: value for name, value in vars(work).items() if name not in _NO_SETTINGS}
+    settings |= asdict(work.lncrnas) if work.lncrnas else {}
     settings |= {"threshold": work.cutoff, "class_model": classes[0].name if classes else None}
     settings |= {"genetic_code": work.code, "genetic_code_forced": work.genetic_code is not None}
     bars = {

@@ -1,12 +1,16 @@
 """`lncfast predict`: the calls, and the files that follow from them."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, TypedDict, Unpack
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
 
-from lncfast.analysis.predict import MIN_LENGTH, Prediction, PredictOptions
+from lncfast.analysis.predict import Prediction, PredictOptions
+from lncfast.commands.genes import GeneTable, LncrnaGenes
 from lncfast.engine.job import TABLE, Job, Progress, Summary
-from lncfast.engine.sources import Source, StrPath
+from lncfast.engine.sources import Source, Sources, StrPath
 from lncfast.errors import InputError
+
+if TYPE_CHECKING:
+    from lncfast.reports.catalogue import CatalogueReport
 
 
 class RecordFiles(TypedDict, total=False):
@@ -35,38 +39,61 @@ def write_predictions(
     *,
     summary: StrPath | None = None,
     report: StrPath | None = None,
-    min_length: int = MIN_LENGTH,
-    min_exons: int = 1,
     threads: int | None = None,
     progress: Progress | None = None,
     **options: Unpack[WriteOptions],
 ) -> Summary:
     """Like `predict`, into files: this is `lncfast predict`.
 
-    `output` gets the table, and `RecordFiles` lists the keywords for FASTA and GTF files. A lncRNA
-    is a non-coding record of `min_length` or more. With an annotation, it also needs `min_exons`
-    and a gene with no coding isoform. `summary` gets the counts and settings, as JSON for MultiQC.
-    `report` gets an HTML page of counts and plots.
+    `output` gets the table, and `RecordFiles` lists the keywords for FASTA and GTF files.
+    `summary` gets the counts and settings, as JSON for MultiQC. `report` gets an HTML page of
+    counts and plots.
     """
     settings: dict[str, Any] = dict(options)
-    files = {name: path for name in RECORD_FILES if (path := settings.pop(name, None)) is not None}
-    readers = {"ids": _id_checker()} if options.get("format") == "cpat" else {}
+    files = {name: settings.pop(name, None) for name in RECORD_FILES}
+    paths = {TABLE: output, **files, "summary": summary, "report": report}
+    page = None
     if report is not None:
         from lncfast.reports.runs import PredictionReport
 
         page = PredictionReport()
-        readers["measures"] = page.read_measures
-    streams = (*files, *readers)
-    work = Prediction(min_length=min_length, min_exons=min_exons, streams=streams, **settings)
+    return write_run(source, paths, settings, page, threads, progress)
+
+
+def write_run(
+    source: Source | Sources,
+    paths: Mapping[str, StrPath | None],
+    settings: dict[str, Any],
+    page: "CatalogueReport | None",
+    threads: int | None,
+    progress: Progress | None,
+) -> Summary:
+    """Fills `paths`, which are named after the core's streams, or `summary` and `report`."""
+    wanted = [name for name, path in paths.items() if path is not None]
+    readers = dict(page.readers) if page else {}
+    if settings.get("format") == "cpat":
+        readers["ids"] = _id_checker()
+    if {"lncrna", "summary", "report"}.intersection(wanted):
+        settings = settings | {"select_lncrnas": True}
+    lncrna_genes = LncrnaGenes()
+    readers["lncrna_gene_numbers"] = lncrna_genes.read
+    files = [name for name in wanted if name not in (TABLE, "summary", "report")]
+    work = Prediction.of(settings, streams=(*files, *readers))
     job = Job(work.sources(source), work, threads, progress=progress)
-    paths = {TABLE: output, **files, "summary": summary, "report": report}
-    with job.open_outputs(paths, *work.models) as outputs:
+    with job.open_outputs(paths, *work.models) as opened:
+        outputs = dict(opened)
+        if genes := "genes" in outputs and GeneTable(outputs.pop("genes"), work):
+            readers["genes"] = lambda rows: genes.read(rows, "records_with_genes" in job.counts)
         done = job.write(outputs, readers)
-        if summary is not None:
+        if genes:
+            genes.finish()
+        if "records_with_genes" in done.counts:
+            done.counts["lncrna_genes"] = len(lncrna_genes)
+        if summary := paths.get("summary"):
             from lncfast.commands.multiqc import summary_json
 
             outputs["summary"].write(summary_json(summary, job.sources, work, done))
-        if report is not None:
+        if page:
             outputs["report"].write(page.to_bytes(job, work))
     return done
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from contextvars import ContextVar
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
@@ -48,9 +48,17 @@ class Work:
         """The files that it reads beside the source and the models."""
         return []
 
-    def warning(self, counts: Counter[str]) -> str | None:
+    def prepared(self, job: Job, cleanup: ExitStack) -> Work:
+        """The work to do in the end, for work that first reads the job's source for itself."""
+        return self
+
+    def from_input(self, number: int) -> Work:
+        """The work for a part of a run, whose only input has this number in the whole."""
+        return self
+
+    def warnings(self, counts: Counter[str]) -> Iterable[str]:
         """What every user should know of a run that ended with these counts."""
-        return None
+        return ()
 
     def header(self, columns: list[str]) -> list[str]:
         """The fields of the first line of the table's file."""
@@ -81,13 +89,10 @@ class Job:
         if threads is not None and not 1 <= threads <= MOST_THREADS:
             raise UsageError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
         self.sources = Sources.of(source)
-        self.work = work
-        self.task = work.task()
         names_inputs = work.has_own_columns and not is_subjob
         self.input_names = _input_names(self.sources) if names_inputs else []
         """The values of the table's last column, which it has only with several inputs."""
-        if self.input_names:
-            self.task = self.task.with_input_column(self.input_names)
+        self._take_on(work)
         self.threads = threads
         self.progress = progress
         self.chunk_bytes = chunk_bytes
@@ -96,6 +101,11 @@ class Job:
         self.counts = Counter[str]()
         self.notes: list[Note] = []
         self._last_note_is_provisional = False
+
+    def _take_on(self, work: Work) -> None:
+        self.work, self.task = work, work.task()
+        if self.input_names:
+            self.task = self.task.with_input_column(self.input_names)
 
     def add_note(self, note: Note, is_provisional: bool = False) -> None:
         """Keeps a note, and raises it if it is a warning. The next replaces a provisional one."""
@@ -111,13 +121,16 @@ class Job:
     ) -> Iterator[_core.Piece]:
         """The results in input order. Decisions are added to `notes` as they are made."""
         compute = CLUSTER_PIECES.get() or Job._local_pieces
-        for piece in compute(self, as_text, as_columns, gzipped):
-            for name, count in piece.counts:
-                self.counts[name] += count
-            yield piece
-        if not self.is_subjob and (warning := self.work.warning(self.counts)):
-            inputs = dict.fromkeys(note.input for note in self.notes)
-            place = next(iter(inputs)) if len(inputs) == 1 else "the input"
+        with ExitStack() as cleanup:
+            if not self.is_subjob and (work := self.work.prepared(self, cleanup)) is not self.work:
+                self._take_on(work)
+            for piece in compute(self, as_text, as_columns, gzipped):
+                for name, count in piece.counts:
+                    self.counts[name] += count
+                yield piece
+        inputs = dict.fromkeys(note.input for note in self.notes)
+        place = next(iter(inputs)) if len(inputs) == 1 else "the input"
+        for warning in () if self.is_subjob else self.work.warnings(self.counts):
             self.add_note(Note.warning(place, warning))
 
     def _local_pieces(
@@ -141,7 +154,8 @@ class Job:
 
     def table(self) -> Table:
         """All rows."""
-        return Table(self.task, list(self.pieces()), self.notes)
+        pieces = list(self.pieces())
+        return Table(self.task, pieces, self.notes)
 
     def tables(self) -> Iterator[Table]:
         """The rows in batches, in memory that does not grow with the source."""

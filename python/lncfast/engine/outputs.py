@@ -134,6 +134,29 @@ def open_outputs(
             output.publish()
 
 
+@contextmanager
+def new_folder(path: StrPath) -> Iterator[Path]:
+    """A hidden folder that takes the name `path` if the block ends well, or else is removed."""
+    import shutil
+
+    name, target = os.fspath(path), Path(path).resolve()
+    draft = target.parent / f".lncfast-{os.urandom(6).hex()}.part"
+    with as_output_error(name):
+        if name == STANDARD_STREAM or target == Path.cwd() or target.is_mount():
+            raise OutputError(f"{name}: cannot be replaced; name a new folder, such as catalogue")
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise OutputError(f"{name}: exists and is no empty folder; remove it, or name another")
+        draft.mkdir(parents=True)
+    try:
+        yield draft
+        with as_output_error(name):
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.rename(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
 def _status(path: StrPath, standard_descriptor: int) -> os.stat_result | None:
     try:
         is_standard = os.fspath(path) == STANDARD_STREAM

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -12,6 +13,7 @@ from typing import Any, Protocol, TypeAlias
 from lncfast import _core
 from lncfast.engine.bare_text import SHORT_TEXT, fault_of, is_plain
 from lncfast.engine.containers import described, require_ids, unpack
+from lncfast.engine.pipes import Pipe
 from lncfast.errors import InputError, InputTypeError, MissingInputError
 
 
@@ -50,10 +52,19 @@ class Sources:
     A dict's keys become ids, so they must be single words, unless `shows_ids` is false.
     """
 
-    __slots__ = ("_content", "_items", "_may_hold_paths", "_shows_ids", "_titles", "paths")
+    __slots__ = (
+        "_content",
+        "_items",
+        "_may_hold_paths",
+        "_pipes",
+        "_shows_ids",
+        "_titles",
+        "paths",
+    )
 
     def __init__(self, source: Source, *, shows_ids: bool = True) -> None:
         self.paths: list[StrPath] = []
+        self._pipes: dict[int, Pipe] = {}
         self._content: bytes | None = None
         self._titles: list[str] | None = None
         self._items: Iterable[Any] = []
@@ -109,7 +120,10 @@ class Sources:
     def inputs(self) -> Iterator[list[_core.Input]]:
         """The core's inputs: one list of them, or for a lazy iterable a list for each slice."""
         if self.paths:
-            yield [_core.Input.file(path) for path in self.paths]
+            yield [
+                self._pipes[place].input() if place in self._pipes else _core.Input.file(path)
+                for place, path in enumerate(self.paths)
+            ]
         elif self._content is not None:
             yield [_core.Input.content("text", self._content)]
         elif isinstance(self._items, list):
@@ -120,6 +134,36 @@ class Sources:
                 if not items:
                     return
                 yield [self._in_memory(items, start)]
+
+    def heads(self, cleanup: ExitStack) -> Iterator[_core.Input]:
+        """The start of each input, none of which is used up.
+
+        Only the first pipe is among them, since a later one may not be written to until it ends.
+        """
+        if not self.paths and not isinstance(self._items, list):
+            first = list(islice(self._items, _LAZY_ITEMS_AT_A_TIME))
+            self._items = chain(first, self._items)
+            yield self._in_memory(first, 0)
+        elif not self.paths:
+            yield from next(self.inputs())
+        for place, path in enumerate(self.paths):
+            if not is_pipe(path):
+                yield _core.Input.file(path)
+            elif not self._pipes:
+                yield _core.Input.content("head", bytes(self._pipe(place, cleanup).head))
+
+    def allow_rereading(self, cleanup: ExitStack) -> None:
+        """Copies what can be read only once: a pipe to disk, and an iterator into memory."""
+        self._items = list(self._items)
+        for place, path in enumerate(self.paths):
+            if is_pipe(path):
+                self._pipe(place, cleanup).save()
+
+    def _pipe(self, place: int, cleanup: ExitStack) -> Pipe:
+        if place not in self._pipes:
+            name = os.fspath(self.paths[place])
+            self._pipes[place] = Pipe(name, name == STANDARD_STREAM, cleanup)
+        return self._pipes[place]
 
     def _in_memory(self, items: list[Any], start: int) -> _core.Input:
         titles = self._titles
@@ -167,6 +211,11 @@ def require_files(paths: Iterable[StrPath]) -> None:
             raise MissingInputError(f"{shown}: no such file; check the path")
         if Path(path).is_dir():
             raise InputError(f"{name}: is a folder; pass the files in it")
+
+
+def is_pipe(path: StrPath) -> bool:
+    """Whether it may be readable only once."""
+    return os.fspath(path) == STANDARD_STREAM or not Path(path).is_file()
 
 
 def _exists(name: str) -> bool:

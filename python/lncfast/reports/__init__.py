@@ -1,5 +1,4 @@
-"""Self-contained HTML pages about a run or a model. They need the extra `plots`."""
+"""Self-contained HTML pages about a run or a model.
 
-from lncfast.engine.optional_libraries import require_extra
-
-require_extra("plots", "a report")
+All but a catalogue's need the extra `plots`.
+"""

@@ -1,16 +1,14 @@
 """A report's page: no script, and nothing outside the one file."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from itertools import islice
 from pathlib import Path
-
-from matplotlib.figure import Figure
+from typing import Any
 
 from lncfast._core import __version__
 from lncfast.engine.notes import Note
-from lncfast.plots.canvas import USUAL_WIDTH, to_svg
 
 MOST_LISTED = 20
 STYLE = Path(__file__).with_name("base.css")
@@ -47,13 +45,46 @@ class Page:
         """A few large figures, each under its name."""
         self._parts.append(f'<dl class="tiles">{_entries(figures)}</dl>')
 
+    def counts(self, counts: Mapping[str, int]) -> None:
+        self.tiles({name: f"{count:,}" for name, count in counts.items()})
+
+    def quotation(self, text: str) -> None:
+        """A paragraph that one click selects."""
+        self._parts.append(f"<blockquote>{escape(text)}</blockquote>")
+
+    def bars(self, caption: str, counts: Mapping[str, int], wide: bool = False) -> None:
+        most = max(counts.values(), default=0) or 1
+        rows = [(name, _bar(count / most, f"{count:,}")) for name, count in counts.items()]
+        self._bar_table(caption, rows, wide)
+
+    def paired_bars(
+        self, caption: str, bins: Sequence[str], shares: Mapping[str, Sequence[float]]
+    ) -> None:
+        """The share of each of two groups in each bin."""
+        most = max(map(max, shares.values())) or 1
+        heads = "".join(f'<th scope="col">{escape(group)}</th>' for group in shares)
+        cells = (
+            "".join(_bar(share / most, f"{share:.0%}") for share in row)
+            for row in zip(*shares.values(), strict=True)
+        )
+        self._bar_table(caption, [("", heads), *zip(bins, cells, strict=True)], wide=False)
+
+    def _bar_table(self, caption: str, rows: Iterable[tuple[str, str]], wide: bool) -> None:
+        lines = "".join(f'<tr><th scope="row">{escape(name)}</th>{own}</tr>' for name, own in rows)
+        self._parts.append(
+            f'<figure class="{"wide" if wide else "half"}"><figcaption>{escape(caption)}.'
+            f'</figcaption><table class="bars">{lines}</table></figure>'
+        )
+
     def facts(self, facts: Mapping[str, object]) -> None:
         self._parts.append(f'<dl class="facts">{_entries(facts)}</dl>')
 
     def plot(
-        self, caption: str, plot: Callable[..., Figure], *arguments: object, wide: bool = False
+        self, caption: str, plot: Callable[..., Any], *arguments: object, wide: bool = False
     ) -> None:
         """Plots that follow one another share rows, where the window is wide enough."""
+        from lncfast.plots.canvas import USUAL_WIDTH, to_svg
+
         width, kind = (2 * USUAL_WIDTH, "wide") if wide else (USUAL_WIDTH, "half")
         image = b64encode(to_svg(plot, *arguments, width=width)).decode()
         self._parts.append(
@@ -81,6 +112,10 @@ class Page:
 def _by_name(note: Note) -> str:
     """Files go by their names alone, since reports are passed around."""
     return f"{Path(note.input).name}: {note.message}."
+
+
+def _bar(length: float, figure: str) -> str:
+    return f'<td><span style="width: {0.7 * length:.1%}"></span>{figure}</td>'
 
 
 def _entries(entries: Mapping[str, object]) -> str:

@@ -12,6 +12,7 @@ from lncfast.analysis.predict import Prediction
 from lncfast.engine.job import Job
 from lncfast.engine.model import Model, load_model
 from lncfast.engine.table import Table
+from lncfast.reports.catalogue import CatalogueReport
 from lncfast.reports.page import MOST_LISTED, Page
 
 _CAPTIONS = {
@@ -23,13 +24,15 @@ _CAPTIONS = {
 _BYTES_AT_A_TIME = 1 << 20
 
 
-class PredictionReport:
-    """Gathers the distributions of a run of `predict`."""
+class PredictionReport(CatalogueReport):
+    """The catalogue's report, with the distributions of all calls."""
 
     def __init__(self) -> None:
+        super().__init__()
+        self.readers["measures"] = self._read_measures
         self._distributions, self._waiting = Distributions(), bytearray()
 
-    def read_measures(self, content: bytes) -> None:
+    def _read_measures(self, content: bytes) -> None:
         """Takes the core's stream `measures`: a float32 of each `REPORT_MEASURES` a record."""
         self._waiting += content
         if len(self._waiting) >= _BYTES_AT_A_TIME:
@@ -43,19 +46,17 @@ class PredictionReport:
         for label in ("coding", "noncoding"):
             self._distributions.add(label, columns, labels == _core.LABELS.index(label))
 
-    def to_bytes(self, job: Job, work: Prediction) -> bytes:
+    def add_details(self, page: Page, job: Job, work: Prediction) -> None:
         self._count_waiting()
         counts = job.counts
-        page = Page("Coding and non-coding transcripts")
-        page.warnings(job.notes)
+        page.heading("Coding and non-coding transcripts")
         tiles = {name: counts[name] for name in ("records", *_core.LABELS)}
-        _add_counts(page, tiles | {"low confidence": counts["low_confidence"]})
+        page.counts(tiles | {"low confidence": counts["low_confidence"]})
         for measure, caption in _CAPTIONS.items():
             page.plot(caption, plots.distribution, self._distributions, measure)
         code = work.genetic_code or "auto"
         settings = {"cutoff": f"{work.cutoff:g}", "strand": work.strand, "genetic code": code}
         _add_settings(page, job, load_model(work.model), settings)
-        return page.to_bytes()
 
 
 class ClassReport:
@@ -72,7 +73,7 @@ class ClassReport:
         page = Page("Classes of non-coding RNA")
         page.warnings(job.notes)
         records, named = job.counts["records"], job.counts["named"]
-        _add_counts(page, {"records": records, "named": named, "not named": records - named})
+        page.counts({"records": records, "named": named, "not named": records - named})
         caption = "A record that fits no class well is called other."
         page.plot(caption, plots.counts, self._classes, wide=True)
         for measure in ("probability", "length"):
@@ -80,10 +81,6 @@ class ClassReport:
             page.plot(caption, plots.distribution, self._distributions, measure)
         _add_settings(page, job, model, {"strand": strand})
         return page.to_bytes()
-
-
-def _add_counts(page: Page, counts: Mapping[str, int]) -> None:
-    page.tiles({name: f"{count:,}" for name, count in counts.items()})
 
 
 def _add_settings(page: Page, job: Job, model: Model, settings: Mapping[str, object]) -> None:

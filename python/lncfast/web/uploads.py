@@ -69,7 +69,9 @@ class Upload:
         source = as_source(self.body, is_typed)
         self.sequences.fill(source, self.name, limits, self._stage(0.0))
         self.body.unlink()
-        self.summary = self._write(output=self.folder / TABLE_FILE, progress=self._stage(0.5))
+        self.summary = self._write(
+            output=self.folder / TABLE_FILE, select_lncrnas=True, progress=self._stage(0.5)
+        )
         self.rows = Rows(self.folder / TABLE_FILE)
 
     def _write(self, **keywords: Any) -> lncfast.Summary:

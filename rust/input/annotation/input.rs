@@ -9,7 +9,10 @@ use std::sync::atomic::Ordering;
 use super::genome::Genome;
 use super::reference::Reference;
 use super::splice_sites::Sample;
-use super::{Annotation, CodingGenes, SpliceSites, Transcript, checks, genes};
+use super::{
+    Annotation, CodingGenes, Comparison, GenomeStrand, KnownTranscripts, Placement, Position,
+    SpliceSites, Transcript, checks, genes,
+};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::input::letters::{self, SLACK};
@@ -86,7 +89,7 @@ impl Input for AnnotatedGenome {
 struct Loaded {
     annotation: Annotation,
     genome: Genome,
-    coding_genes: Option<CodingGenes>,
+    reference: Option<(CodingGenes, KnownTranscripts)>,
 }
 
 /// Some whole genes of an annotation: where a batch's records came from.
@@ -129,7 +132,7 @@ impl Loci {
             checks::splice_sites(&mut annotation, &introns.verdict(&genome), known, &genome)?;
         }
         genes::make_ids_unique(&mut annotation);
-        let coding_genes = reference
+        let reference = reference
             .map(|known| known.index(&mut annotation, &genome))
             .transpose()?;
         Ok(Self {
@@ -137,7 +140,7 @@ impl Loci {
             loaded: Arc::new(Loaded {
                 annotation,
                 genome,
-                coding_genes,
+                reference,
             }),
         })
     }
@@ -152,9 +155,17 @@ impl Loci {
         &self.loaded.annotation.contigs[transcript.contig].name
     }
 
-    /// The reference's coding genes, if there is a reference.
-    pub fn coding_genes(&self) -> Option<&CodingGenes> {
-        self.loaded.coding_genes.as_ref()
+    /// With a reference: where a transcript on this `strand` lies among its coding genes, and,
+    /// if the genes of that contig are known, how the transcript compares with its transcripts.
+    pub fn against_reference(
+        &self,
+        own: &Transcript,
+        strand: GenomeStrand,
+    ) -> Option<(Placement<'_>, Option<Comparison<'_>>)> {
+        let (genes, transcripts) = self.loaded.reference.as_ref()?;
+        let placement = genes.place(own, strand);
+        let is_covered = placement.position != Position::Unknown;
+        Some((placement, is_covered.then(|| transcripts.compare(own))))
     }
 
     /// What every user must see about the whole annotation, a sentence each: what was left out.

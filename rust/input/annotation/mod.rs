@@ -6,12 +6,15 @@ mod attributes;
 mod bed;
 mod biotype;
 mod checks;
+mod class_code;
 mod contig_names;
 mod genes;
 mod genome;
 mod graph;
 mod input;
+mod intervals;
 mod kind;
+mod known_transcripts;
 mod node;
 mod position;
 mod read;
@@ -23,8 +26,12 @@ mod splice_sites;
 use std::ops::Range;
 
 pub use attributes::Attributes;
+pub use biotype::LNCRNA_BIOTYPES;
 pub use input::{AnnotatedGenome, Loci};
-pub use position::{CodingGenes, Placement, Position};
+use known_transcripts::KnownTranscripts;
+pub use known_transcripts::{Comparison, KnownAs};
+use position::CodingGenes;
+pub use position::{Placement, Position};
 pub use splice_sites::SpliceSites;
 
 use crate::sequence::GeneticCode;
@@ -45,6 +52,13 @@ pub enum GenomeStrand {
     /// `.` or `?`. Such a transcript is spliced as if it were on `+`.
     #[default]
     Unknown,
+}
+
+impl GenomeStrand {
+    /// Whether one is `+` and the other `-`.
+    fn opposes(self, other: Self) -> bool {
+        self != other && self != Self::Unknown && other != Self::Unknown
+    }
 }
 
 /// Why a transcript has no sequence, and so is unscored.
@@ -88,6 +102,8 @@ pub struct Transcript {
     /// The source, type and attributes of its own row, or else of its first exon's, between tabs.
     /// One allocation for the three makes reading faster.
     description: Vec<u8>,
+    /// The name on its gene's row, where it has such a row.
+    name_of_gene_row: Option<Box<[u8]>>,
     /// The line where it first appears.
     pub line: usize,
     /// Why it cannot be spliced.
@@ -127,7 +143,7 @@ impl Transcript {
 
     /// From its first base to its last.
     pub fn span(&self) -> Span {
-        self.exons[0].start..self.exons[self.exons.len() - 1].end
+        span_of(&self.exons)
     }
 
     /// The bases in its exons.
@@ -236,6 +252,20 @@ fn hull(a: Span, b: Span) -> Span {
 fn overlapping<'a>(merged: &'a [Span], span: &Span) -> &'a [Span] {
     let from = &merged[merged.partition_point(|other| other.end <= span.start)..];
     &from[..from.partition_point(|other| other.start < span.end)]
+}
+
+fn span_of(exons: &[Span]) -> Span {
+    exons[0].start..exons[exons.len() - 1].end
+}
+
+/// The bases that lie in both of two lists of exons.
+fn shared_bases(one: &[Span], other: &[Span]) -> u64 {
+    let shared = |exon: &Span| -> u64 {
+        let met = overlapping(other, exon).iter();
+        met.map(|met| met.end.min(exon.end) - met.start.max(exon.start))
+            .sum()
+    };
+    one.iter().map(shared).sum()
 }
 
 /// The gaps between exons.

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
+use super::intervals::Intervals;
 use super::{
     Annotation, Flaw, GenomeStrand, Span, Transcript, clusters, introns, merge, overlap,
-    overlapping,
+    shared_bases, span_of,
 };
 
 /// The farthest that two first bases lie apart and still share a promoter.
@@ -59,22 +60,34 @@ impl Position {
 pub struct Placement<'a> {
     /// The position.
     pub position: Position,
-    /// The gene's id and distance: 0 for an overlap, 1 for a neighbour with no base between.
-    pub nearest: Option<(&'a [u8], u64)>,
+    /// The nearest coding gene.
+    pub nearest: Option<Neighbour<'a>>,
+    /// Whether it shares exons with a coding gene that is, or may be, on its own strand.
+    pub shares_coding_exons: bool,
+}
+
+/// A coding gene, as seen from a transcript.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Neighbour<'a> {
+    /// Its id.
+    pub id: &'a [u8],
+    /// Its name, or else its id.
+    pub name: &'a [u8],
+    /// 0 for an overlap, and 1 with no base between.
+    pub distance: u64,
 }
 
 /// The isoforms of a coding gene that overlap on one strand.
 #[derive(Debug)]
 struct Locus {
     gene_id: Vec<u8>,
+    gene_name: Option<Vec<u8>>,
     strand: GenomeStrand,
     span: Span,
     /// The union of the isoforms' exons.
     exons: Vec<Span>,
     /// The isoforms' introns in order, without those that lie within another.
     introns: Vec<Span>,
-    /// The last locus before it that ends after it.
-    enclosing: Option<usize>,
     /// Of it and those before it, the one that ends last.
     farthest: usize,
 }
@@ -83,6 +96,7 @@ struct Locus {
 #[derive(Debug, Default)]
 struct Contig {
     loci: Vec<Locus>,
+    intervals: Intervals,
     /// For each strand. They are made only where loci pile up.
     outlines: OnceLock<[Outline; 3]>,
 }
@@ -125,10 +139,12 @@ impl CodingGenes {
         let contig = contig.filter(|_| transcript.flaw != Some(Flaw::MissingContig));
         let stretches = transcript.stretches(strand);
         let placed = stretches.filter_map(|(exons, strand)| Some(contig?.place(exons, strand)));
-        let best = placed.min_by_key(|placed| (placed.position, placed.nearest.map(|gene| gene.1)));
+        let best =
+            placed.min_by_key(|placed| (placed.position, placed.nearest.map(|gene| gene.distance)));
         best.unwrap_or(Placement {
             position: Position::Unknown,
             nearest: None,
+            shares_coding_exons: false,
         })
     }
 }
@@ -144,11 +160,11 @@ impl Contig {
                 merge(&mut exons);
                 self.loci.push(Locus {
                     gene_id: gene[0].gene_id.clone(),
+                    gene_name: gene[0].gene_name().map(Vec::from),
                     strand: cluster[0].1,
                     span: span_of(&exons),
                     exons,
                     introns: outermost(isoforms.flat_map(introns), |intron| intron),
-                    enclosing: None,
                     farthest: 0,
                 });
             }
@@ -159,11 +175,9 @@ impl Contig {
     fn link(&mut self) {
         let loci = &mut self.loci;
         loci.sort_by_key(|locus| locus.span.start);
-        for index in 1..loci.len() {
-            let end = loci[index].span.end;
-            let mut earlier = std::iter::successors(Some(index - 1), |&i| loci[i].enclosing);
-            let enclosing = earlier.find(|&other| loci[other].span.end > end);
-            loci[index].enclosing = enclosing;
+        self.intervals = Intervals::new(loci.iter().map(|locus| locus.span.clone()).collect());
+        for index in 0..loci.len() {
+            let enclosing = self.intervals.enclosing(index);
             loci[index].farthest = enclosing.map_or(index, |other| loci[other].farthest);
         }
     }
@@ -171,31 +185,39 @@ impl Contig {
     fn place(&self, exons: &[Span], strand: GenomeStrand) -> Placement<'_> {
         let span = span_of(exons);
         let ranked = self.meeting(exons).map(|locus| {
-            let shared = locus.shared_bases(exons);
+            let shared = shared_bases(exons, &locus.exons);
             let in_intron = shared == 0 && locus.has_intron_around(&span);
-            let position = match locus.opposes(strand) {
+            let position = match locus.strand.opposes(strand) {
                 _ if in_intron => Position::Intronic,
                 true => Position::Antisense,
                 false => Position::SenseOverlapping,
             };
             // Shared exons say most; an overlap that is not even in one intron says least.
-            (
+            let rank = (
                 shared == 0,
                 !in_intron,
                 position,
                 Reverse(shared),
-                &locus.gene_id[..],
-            )
+                &locus.gene_id,
+            );
+            (rank, locus)
         });
-        if let Some((_, _, position, _, gene_id)) = ranked.min() {
-            let nearest = Some((gene_id, 0));
-            return Placement { position, nearest };
+        if let Some(((shares_none, _, position, ..), locus)) = ranked.min_by_key(|(rank, _)| *rank)
+        {
+            return Placement {
+                position,
+                nearest: Some(locus.at_distance(0)),
+                shares_coding_exons: !shares_none && position == Position::SenseOverlapping,
+            };
         }
         let promoter = match strand {
             GenomeStrand::Minus => span.end..span.end + PROMOTER,
             _ => span.start.saturating_sub(PROMOTER)..span.start,
         };
-        let position = match self.meeting(&[promoter]).any(|near| near.opposes(strand)) {
+        let position = match self
+            .meeting(&[promoter])
+            .any(|near| near.strand.opposes(strand))
+        {
             true => Position::Divergent,
             false => Position::Intergenic,
         };
@@ -203,29 +225,25 @@ impl Contig {
         let next = loci.partition_point(|locus| locus.span.start < span.end);
         let before = loci[..next].last().map(|last| &loci[last.farthest]);
         let neighbours = [
-            before.map(|gene| (&gene.gene_id[..], span.start - gene.span.end + 1)),
-            (loci.get(next)).map(|gene| (&gene.gene_id[..], gene.span.start - span.end + 1)),
+            before.map(|gene| gene.at_distance(span.start - gene.span.end + 1)),
+            (loci.get(next)).map(|gene| gene.at_distance(gene.span.start - span.end + 1)),
         ];
         let nearest = neighbours
             .into_iter()
             .flatten()
-            .min_by_key(|(_, distance)| *distance);
-        Placement { position, nearest }
+            .min_by_key(|gene| gene.distance);
+        Placement {
+            position,
+            nearest,
+            shares_coding_exons: false,
+        }
     }
 
     /// The loci that overlap the span of `exons`. Where there are very many, it gives some, with
     /// one for each position that holds.
     fn meeting(&self, exons: &[Span]) -> impl Iterator<Item = &Locus> + use<'_> {
         let (loci, span) = (&self.loci, span_of(exons));
-        // Walks back from the span's end. From a locus that ends too soon, only a link can lead on.
-        let last = loci
-            .partition_point(|locus| locus.span.start < span.end)
-            .checked_sub(1);
-        let mut walk =
-            std::iter::successors(last, |&index| match loci[index].span.end > span.start {
-                true => index.checked_sub(1),
-                false => loci[index].enclosing,
-            });
+        let mut walk = self.intervals.near(span.clone());
         let mut visited: Vec<_> = walk.by_ref().take(MAX_VISITS).collect();
         if walk.next().is_some() {
             let strands = [
@@ -274,11 +292,12 @@ impl Outline {
 }
 
 impl Locus {
-    fn opposes(&self, strand: GenomeStrand) -> bool {
-        matches!(
-            (self.strand, strand),
-            (GenomeStrand::Plus, GenomeStrand::Minus) | (GenomeStrand::Minus, GenomeStrand::Plus)
-        )
+    fn at_distance(&self, distance: u64) -> Neighbour<'_> {
+        Neighbour {
+            id: &self.gene_id,
+            name: self.gene_name.as_ref().unwrap_or(&self.gene_id),
+            distance,
+        }
     }
 
     fn has_intron_around(&self, span: &Span) -> bool {
@@ -289,19 +308,6 @@ impl Locus {
             .last()
             .is_some_and(|intron| span.end <= intron.end)
     }
-
-    fn shared_bases(&self, exons: &[Span]) -> u64 {
-        let shared = |exon: &Span| -> u64 {
-            let own = overlapping(&self.exons, exon).iter();
-            own.map(|own| own.end.min(exon.end) - own.start.max(exon.start))
-                .sum()
-        };
-        exons.iter().map(shared).sum()
-    }
-}
-
-fn span_of(exons: &[Span]) -> Span {
-    exons[0].start..exons[exons.len() - 1].end
 }
 
 /// Sorts `items` and drops those that lie within another, so that both starts and ends ascend.

@@ -3,7 +3,7 @@
 use super::bed::is_orf;
 use super::checks;
 use super::genome::Genome;
-use super::{Annotation, CodingGenes, Span, Transcript, contig_names, counted};
+use super::{Annotation, CodingGenes, KnownTranscripts, Span, Transcript, contig_names, counted};
 use crate::error::{Error, Result};
 use crate::input::quoted;
 
@@ -29,8 +29,12 @@ impl Reference {
         placed.flat_map(|(contig, exons)| exons.iter().map(move |exon| (contig, exon.clone())))
     }
 
-    /// Its coding genes. What the user should know of it is added to `input`.
-    pub fn index(mut self, input: &mut Annotation, genome: &Genome) -> Result<CodingGenes> {
+    /// Its coding genes and its transcripts. What the user should know of it is added to `input`.
+    pub fn index(
+        mut self,
+        input: &mut Annotation,
+        genome: &Genome,
+    ) -> Result<(CodingGenes, KnownTranscripts)> {
         let known = &mut self.annotation;
         let is_in_genome: Vec<_> = known
             .contigs
@@ -71,10 +75,10 @@ impl Reference {
             .map(|warning| format!("in {}, {warning}", known.name));
         input.warnings.extend(own_warnings);
         let is_known = self.known_contigs(&is_in_genome, input, genome)?;
-        Ok(CodingGenes::new(
-            &self.annotation,
-            &self.places,
-            is_known.into_iter(),
+        let genes = CodingGenes::new(&self.annotation, &self.places, is_known.into_iter());
+        Ok((
+            genes,
+            KnownTranscripts::new(self.annotation, &self.places, input.contigs.len()),
         ))
     }
 

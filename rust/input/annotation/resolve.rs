@@ -226,6 +226,13 @@ impl Graph {
         };
         // A CDS may name the gene as its parent, beside the gene's transcripts.
         let genetic_code = (node.transcript.genetic_code).or_else(|| gene?.transcript.genetic_code);
+        let name_of_gene_row = gene.filter(|gene| gene.is_gene()).and_then(|gene| {
+            let names = gene
+                .transcript
+                .attributes()
+                .values([b"gene_name", b"Name", b"gene"]);
+            names.into_iter().flatten().next().map(Box::from)
+        });
         let mut lineage = std::iter::once(node).chain(gene);
         let is_pseudogene = lineage
             .clone()
@@ -237,6 +244,7 @@ impl Graph {
         let node = &mut self.nodes[number];
         node.has_true_cds = !is_pseudogene && has_cds(&node.parts);
         node.transcript.pieces = pieces;
+        node.transcript.name_of_gene_row = name_of_gene_row;
         node.transcript.genetic_code = genetic_code;
         node.transcript.annotated_coding |= is_coding;
         if let Some(gene_id) = gene_id {

@@ -10,6 +10,8 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 pub use file::FilePart;
@@ -57,6 +59,33 @@ impl Input for SequenceFile {
             return Ok(Box::new(std::iter::empty()));
         }
         let reader = decode(&self.name, Box::new(file), context)?;
+        Ok(stream::cut(&self.name, reader, context))
+    }
+}
+
+/// A pipe whose head the caller has read, or the caller's copy of one.
+pub struct OpenedFile {
+    name: String,
+    head: Vec<u8>,
+    rest: File,
+}
+
+impl OpenedFile {
+    /// Messages name it by `path`.
+    pub fn new(path: &Path, head: Vec<u8>, rest: File) -> Self {
+        let name = display_name(path);
+        Self { name, head, rest }
+    }
+}
+
+impl Input for OpenedFile {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn chunks(self: Box<Self>, context: &Context) -> Result<Chunks> {
+        let bytes = Cursor::new(self.head).chain(self.rest);
+        let reader = decode(&self.name, Box::new(bytes), context)?;
         Ok(stream::cut(&self.name, reader, context))
     }
 }

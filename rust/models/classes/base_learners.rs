@@ -4,7 +4,7 @@ use super::descriptors::DESCRIPTORS;
 use super::features::ClassFeatures;
 use super::linear;
 use super::seeds::{MAX_CLASSES, SeedIndex};
-use super::words::{MOTIF_WORDS, SEQUENCE_WORDS};
+use super::words::{MOTIF_WORDS, SEQUENCE_WORDS, sequence_words};
 use crate::error::Result;
 use crate::model_file::{ModelFile, damaged};
 
@@ -66,6 +66,11 @@ impl BaseLearners {
         file.insert("svm.sequence", &self.sequence);
         file.insert("svm.motifs", &self.motifs);
         self.seeds.save(file);
+    }
+
+    /// Each class's score by the cheapest learner, the SVM on sequence words.
+    pub fn sequence_scores(&self, bases: &[u8]) -> Vec<f32> {
+        linear::scores(&self.sequence, &sequence_words(bases), self.classes)
     }
 
     /// The length of a row of evidence.

@@ -3,26 +3,55 @@
 //! scikit-learn's `LinearSVC` fits a class at a time: on 3,000 RNAs of 19 classes it needed 0.7
 //! CPU-seconds for one SVM, where this needs under 0.3 for both.
 
+use fearless_simd::{dispatch, i16x32, i32x16, prelude::*};
+use fearless_simd_macros::simd;
+
 const EPOCHS: usize = 8;
 /// Weights are multiplied by this and stored as 16-bit integers.
 const WEIGHT_SCALE: f32 = 2048.0;
 
+/// So many classes are summed at once.
+const LANES: usize = 32;
+
 /// Each class's score, from weights that [`fit`] gave.
-pub fn scores(weights: &[i16], words: &[u16], classes: usize) -> impl Iterator<Item = f32> {
-    let mut sums = vec![0.0; classes];
-    normalised_sums(weights, words, &mut sums);
-    sums.into_iter().map(|sum| sum / WEIGHT_SCALE)
+pub fn scores(weights: &[i16], words: &[u16], classes: usize) -> Vec<f32> {
+    let scale = (words.len() as f32).sqrt().recip();
+    let mut scores = Vec::with_capacity(classes + LANES);
+    for first in (0..classes).step_by(LANES) {
+        let sums =
+            dispatch!(crate::simd::level(), simd => sums(simd, &weights[first..], words, classes));
+        scores.extend(sums.map(|sum| sum as f32 * scale / WEIGHT_SCALE));
+    }
+    scores.truncate(classes);
+    scores
+}
+
+#[simd]
+fn sums<S: Simd>(simd: S, weights: &[i16], words: &[u16], classes: usize) -> [i32; LANES] {
+    // Each 32-bit lane holds two weights.
+    let (mut even, mut odd) = (i32x16::splat(simd, 0), i32x16::splat(simd, 0));
+    let mut padded = [0; LANES];
+    for &word in words {
+        // What is read past a row's end falls in lanes that are dropped.
+        let row = &weights[usize::from(word) * classes..];
+        let row: &[i16; LANES] = row.first_chunk().unwrap_or_else(|| {
+            padded[..row.len()].copy_from_slice(row);
+            &padded
+        });
+        let pairs: i32x16<S> = i16x32::from_slice(simd, row).bitcast();
+        (even, odd) = (even + (pairs << 16 >> 16), odd + (pairs >> 16));
+    }
+    std::array::from_fn(|lane| [even, odd][lane % 2][lane / 2])
 }
 
 /// The sum of each class's weights for the words, scaled as if the set had unit norm.
-#[inline(always)]
-fn normalised_sums<T: Copy + Into<f32>>(weights: &[T], words: &[u16], scores: &mut [f32]) {
+fn normalised_sums(weights: &[f32], words: &[u16], scores: &mut [f32]) {
     let classes = scores.len();
     scores.fill(0.0);
     for &word in words {
         let row = &weights[usize::from(word) * classes..][..classes];
         for (score, &weight) in scores.iter_mut().zip(row) {
-            *score += weight.into();
+            *score += weight;
         }
     }
     let scale = (words.len() as f32).sqrt().recip();

@@ -16,14 +16,15 @@ use crate::structure::{codes, graph};
 pub const OTHER: &str = "other";
 /// What stands for the class of a record that was not classified.
 const NO_CLASS: &str = ".";
-/// The classes that no lncRNA catalogue should hold: the shipped model's rRNA, tRNA, snRNA, snoRNA,
-/// SRP and RNase P (a `RIBOZYME`), and the plain names that a user's model may give them.
-const HOUSEKEEPING: [&[&str]; 4] = [
+/// The classes that no lncRNA catalogue should hold: the shipped model's rRNA, tRNA, snRNA, snoRNA
+/// and SRP, and the plain names that a user's model may give them.
+const HOUSEKEEPING: [&[&str]; 3] = [
     &["5S-rRNA", "5.8S-rRNA", "SSU-rRNA5", "rRNA", "tRNA"],
     &["snRNA", "CD-BOX", "HACA-BOX", "snoRNA"],
-    &["SRP", "SRP_RNA"],
-    &["RIBOZYME", "RNase_P_RNA"],
+    &["SRP", "SRP_RNA", "RNase_P_RNA"],
 ];
+/// A `RIBOZYME` of this length is RNase P or MRP. The self-cleaving ones are shorter.
+const SHORTEST_RNASE_P: usize = 220;
 
 enum Method {
     /// Sequence and structure together.
@@ -50,6 +51,8 @@ pub struct ClassModel {
     main_classes: usize,
     threshold: f32,
     longest_folded: usize,
+    /// From this length, a transcript is folded only if its sequence gives a class this probability.
+    folding_gate: (usize, f32),
     fold_model: FoldModel,
     method: Method,
 }
@@ -58,16 +61,44 @@ fn is_share(value: &f32) -> bool {
     (0.0..=1.0).contains(value)
 }
 
+/// The codes of the given strand's bases, and then maybe the other's.
+fn strands(letters: &[u8], both: bool) -> impl Iterator<Item = Vec<u8>> {
+    let reverse = both.then(|| {
+        let mut letters = letters.to_vec();
+        reverse_complement(&mut letters);
+        codes(&letters)
+    });
+    std::iter::once(codes(letters)).chain(reverse)
+}
+
 impl ClassModel {
     /// Whether a record has a class other than `other`.
     pub fn is_named(&self, call: &ClassCall) -> bool {
         call.class < self.other()
     }
 
-    /// Whether a record's class is one that no lncRNA catalogue should hold.
-    pub fn is_housekeeping(&self, call: &ClassCall) -> bool {
-        let name = self.names[usize::from(call.class)].as_str();
+    /// Whether a class, for a record of `length` bases, is one that no lncRNA catalogue should hold.
+    pub fn is_housekeeping(&self, class: u16, length: usize) -> bool {
+        let name = self.names[usize::from(class)].as_str();
         HOUSEKEEPING.iter().any(|kind| kind.contains(&name))
+            || name == "RIBOZYME" && length >= SHORTEST_RNASE_P
+    }
+
+    /// Whether the sequence alone makes a record such an RNA. Few get past the first, cheap test.
+    pub fn looks_housekeeping(&self, letters: &[u8], both_strands: bool) -> bool {
+        /// About one lncRNA in forty of up to 600 nt has this score in such a class.
+        const LEAST_SCORE: f32 = -0.2;
+        let Method::Stacked(learners, _) = &self.method else {
+            return false;
+        };
+        let is_kind = |class: u16| self.is_housekeeping(class, letters.len());
+        strands(letters, both_strands).any(|bases| {
+            let mut scores = (0..).zip(learners.sequence_scores(&bases));
+            scores.any(|(class, score)| score > LEAST_SCORE && is_kind(class)) && {
+                let call = self.likeliest_class(&bases, 0);
+                call.probability >= 0.5 && is_kind(call.class)
+            }
+        })
     }
 
     /// Checks a model file and makes it ready.
@@ -114,6 +145,10 @@ impl ClassModel {
             main_classes,
             threshold,
             longest_folded,
+            folding_gate: match file.header.contains_key("folding_gate") {
+                true => file.setting("folding_gate")?,
+                false => (usize::MAX, 0.0),
+            },
             fold_model: FoldModel::load(file)?,
             method,
         })
@@ -135,29 +170,51 @@ impl ClassModel {
 
     /// Classifies a record as given or, with `both_strands`, by the strand that fits a class better.
     pub fn classify(&self, record: Record, both_strands: bool) -> ClassCall {
+        self.classify_by(record, both_strands, |bases| {
+            self.likeliest_class(bases, self.longest_folded)
+        })
+    }
+
+    /// The same for a transcriptome, nearly all of whose records plainly have no class. Folding
+    /// takes fifty times as long as all else, so those are not folded.
+    pub fn classify_transcript(&self, record: Record, both_strands: bool) -> ClassCall {
+        self.classify_by(record, both_strands, |bases| self.gated_class(bases))
+    }
+
+    fn classify_by(
+        &self,
+        record: Record,
+        both_strands: bool,
+        likeliest: impl Fn(&[u8]) -> ClassCall,
+    ) -> ClassCall {
         if !record.is_scorable() {
             return self.unclassified();
         }
-        let mut best = self.likeliest_class(&codes(record.letters));
-        if both_strands {
-            let mut letters = record.letters.to_vec();
-            reverse_complement(&mut letters);
-            let reverse = self.likeliest_class(&codes(&letters));
-            if reverse.probability > best.probability {
-                best = reverse;
-            }
-        }
+        let calls = strands(record.letters, both_strands).map(|bases| likeliest(&bases));
+        let likelier =
+            |a: ClassCall, b: ClassCall| if b.probability > a.probability { b } else { a };
+        let mut best = calls.reduce(likelier).unwrap_or(self.unclassified());
         if best.probability < self.threshold {
             (best.class, best.probability) = (self.other(), 1.0 - best.probability);
         }
         best
     }
 
+    fn gated_class(&self, bases: &[u8]) -> ClassCall {
+        let (shortest, least) = self.folding_gate;
+        let unfolded = (shortest..=self.longest_folded)
+            .contains(&bases.len())
+            .then(|| self.likeliest_class(bases, 0));
+        unfolded
+            .filter(|call| call.probability < least)
+            .unwrap_or_else(|| self.likeliest_class(bases, self.longest_folded))
+    }
+
     /// The likeliest named class of one strand, however unlikely.
-    fn likeliest_class(&self, bases: &[u8]) -> ClassCall {
+    fn likeliest_class(&self, bases: &[u8], longest_folded: usize) -> ClassCall {
         let (scores, total) = match &self.method {
             Method::Stacked(learners, perceptron) => {
-                let rna = ClassFeatures::of(bases, &self.fold_model, self.longest_folded);
+                let rna = ClassFeatures::of(bases, &self.fold_model, longest_folded);
                 let logits = perceptron.logits(&learners.evidence(&rna));
                 let top = logits.iter().copied().fold(f32::MIN, f32::max);
                 let odds: Vec<f64> = logits.iter().map(|x| f64::from(x - top).exp()).collect();
@@ -165,7 +222,7 @@ impl ClassModel {
                 (odds, total)
             }
             Method::Graph(trees) => {
-                let head = &bases[..bases.len().min(self.longest_folded)];
+                let head = &bases[..bases.len().min(longest_folded)];
                 let row =
                     graph::properties(&self.fold_model.fold(head).structure).map(|x| x as f32);
                 let votes = trees.sums(crate::simd::level(), &row);

@@ -70,13 +70,22 @@ impl SeedIndex {
     /// How many of the seeds each class has.
     pub fn hits(&self, seeds: &[u32]) -> [u32; MAX_CLASSES] {
         let mut hits = [0; MAX_CLASSES];
-        for &seed in seeds {
-            let bucket = (seed >> 8) as usize;
-            for low in &self.lows[self.starts[bucket] as usize..self.starts[bucket + 1] as usize] {
-                let [rest, class] = low.to_be_bytes();
-                if rest == seed as u8 {
-                    hits[usize::from(class)] += 1;
+        let bucket = |seed: u32| {
+            let at = (seed >> 8) as usize;
+            &self.lows[self.starts[at] as usize..self.starts[at + 1] as usize]
+        };
+        for (at, &seed) in seeds.iter().enumerate() {
+            let coming = seeds.get(at + 8).map_or(&[][..], |&later| bucket(later));
+            coming
+                .get(coming.len() / 2)
+                .inspect(|low| crate::simd::prefetch(*low));
+            let lows = bucket(seed);
+            let first = lows.partition_point(|low| low.to_be_bytes()[0] < seed as u8);
+            for [rest, class] in lows[first..].iter().map(|low| low.to_be_bytes()) {
+                if rest != seed as u8 {
+                    break;
                 }
+                hits[usize::from(class)] += 1;
             }
         }
         hits

@@ -51,12 +51,23 @@ impl WordSet {
 
 /// The 3- to 7-mers present, which mostly tell the family.
 pub fn sequence_words(bases: &[u8]) -> Vec<u16> {
-    let (mut set, mut first) = (WordSet::new(SEQUENCE_WORDS), 1);
+    let (mut seen, mut words) = (
+        [false; SEQUENCE_WORDS],
+        vec![0; (5 * bases.len() + 1).min(SEQUENCE_WORDS) + 1],
+    );
+    let (mut first, mut count) = (1, 1);
     for k in 3..=7 {
-        kmers(bases, k).for_each(|(_, word)| set.add(first + word as usize));
+        // Whether a word is new cannot be predicted, so this has no branch on it.
+        kmers(bases, k).for_each(|(_, word)| {
+            let word = first + word as usize;
+            words[count] = word as u16;
+            count += usize::from(!std::mem::replace(&mut seen[word], true));
+        });
         first += 1 << (2 * k);
     }
-    set.words
+    words.truncate(count);
+    words.shrink_to_fit();
+    words
 }
 
 /// Short words with their place or their pairing, which carry over to new families of a class.

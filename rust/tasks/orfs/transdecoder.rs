@@ -7,10 +7,10 @@ use std::io::Write;
 
 use super::Row;
 use crate::input::annotation::{GenomeStrand, Span, spliced_parts};
-use crate::output::{write_fasta, write_integer};
+use crate::output::{write_bed, write_fasta, write_integer};
 
-fn sign(is_minus: bool) -> char {
-    if is_minus { '-' } else { '+' }
+fn sign(is_minus: bool) -> &'static str {
+    if is_minus { "-" } else { "+" }
 }
 
 /// The id of the gene row, which is the ORF's own, since a transcript may hold several genes.
@@ -196,33 +196,18 @@ pub fn bed(rows: &[Row], on_genome: bool) -> Vec<u8> {
     let mut out = Vec::new();
     for row in rows {
         let placed = Placed::of(row, on_genome);
-        let (whole, thick) = (placed.hull(0..placed.length), placed.hull(placed.coding()));
-        out.extend_from_slice(placed.contig);
-        write!(out, "\t{}\t{}\tID=", whole.start, whole.end).ok();
-        let name = [row.orf_id(), gene_id(row), description(row)].join(&b';');
-        out.extend(
-            name.into_iter()
-                .map(|byte| if byte == b' ' { b'_' } else { byte }),
-        );
-        let strand = sign(placed.is_minus);
-        write!(
-            out,
-            "\t0\t{strand}\t{}\t{}\t0\t{}",
-            thick.start,
-            thick.end,
-            placed.exons.len()
-        )
-        .ok();
-        let lists: [&dyn Fn(&Span) -> u64; 2] = [&|exon| exon.end - exon.start, &|exon| {
-            exon.start - whole.start
-        }];
-        for number in lists {
-            for (index, exon) in placed.exons.iter().enumerate() {
-                out.push(if index == 0 { b'\t' } else { b',' });
-                write_integer(&mut out, number(exon));
-            }
-        }
-        out.push(b'\n');
+        let name = [
+            [b"ID=", &row.orf_id()[..]].concat(),
+            gene_id(row),
+            description(row),
+        ]
+        .join(&b';');
+        let name: Vec<u8> = name
+            .into_iter()
+            .map(|byte| if byte == b' ' { b'_' } else { byte })
+            .collect();
+        let (strand, thick) = (sign(placed.is_minus), placed.hull(placed.coding()));
+        write_bed(&mut out, placed.contig, &name, strand, &placed.exons, thick);
     }
     out
 }

@@ -1,6 +1,9 @@
 //! The table of `lncfast predict`.
 
+use std::borrow::Cow;
+
 use super::{Finding, Flags, Label, PredictTask};
+use crate::input::annotation::{Comparison, GenomeStrand};
 use crate::output::{Column, Table};
 use crate::sequence::Strand;
 
@@ -40,7 +43,7 @@ pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
     }
     if task.has_reference {
         let placements = || findings.iter().flat_map(Finding::placement);
-        let nearest = || placements().map(|placed| placed.nearest.unzip());
+        let nearest = || placements().map(|placed| placed.nearest);
         table = table
             .word(
                 "position",
@@ -48,11 +51,11 @@ pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
             )
             .text(
                 "nearest_gene",
-                nearest().map(|(gene, _)| gene.unwrap_or(b"NA")),
+                nearest().map(|gene| or_missing(gene.map(|gene| gene.id))),
             )
             .with(
                 "distance",
-                Column::Optional(nearest().map(|(_, nt)| nt).collect()),
+                Column::Optional(nearest().map(|gene| Some(gene?.distance)).collect()),
             );
     }
     if let Some(classifier) = &task.classifier {
@@ -64,7 +67,7 @@ pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
         let names = task.predictor.model.features.clone();
         table = table.with("feature", Column::Matrix(features(task, findings), names));
     }
-    table
+    table = table
         .count(
             "genetic_code",
             calls().map(|call| call.code.number().into()),
@@ -79,7 +82,75 @@ pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
         .with(
             "flags",
             Flags::column(findings.iter().map(|found| found.flags)),
+        );
+    if task.has_annotation {
+        table = with_loci(table, findings);
+    }
+    if task.has_reference {
+        table = with_comparisons(table, findings);
+    }
+    let Some(rules) = &task.lncrnas else {
+        return table;
+    };
+    if rules.genes.is_some() {
+        table = table.text("gene_id", findings.iter().map(Finding::gene_id));
+    }
+    table.word("lncrna", findings.iter().map(Finding::lncrna_word))
+}
+
+pub fn or_missing<'a>(text: Option<impl Into<Cow<'a, [u8]>>>) -> Cow<'a, [u8]> {
+    text.map_or(Cow::Borrowed(b"NA"), Into::into)
+}
+
+pub fn strand_word(strand: GenomeStrand) -> &'static str {
+    ["+", "-", "."][strand as usize]
+}
+
+fn with_loci(table: Table, findings: &[Finding]) -> Table {
+    let loci = || findings.iter().flat_map(|found| &found.locus);
+    let spans = || loci().map(|locus| locus.transcript.span());
+    table
+        .text("contig", loci().map(|locus| locus.contig))
+        .count("genome_start", spans().map(|span| span.start as usize + 1))
+        .count("genome_end", spans().map(|span| span.end as usize))
+        .word(
+            "genome_strand",
+            loci().map(|locus| strand_word(locus.strand)),
         )
+        .text(
+            "gene_name",
+            loci().map(|locus| or_missing(locus.gene_name())),
+        )
+}
+
+fn with_comparisons(table: Table, findings: &[Finding]) -> Table {
+    let compared = || findings.iter().map(Finding::comparison);
+    let closest = || compared().map(|own| own?.closest);
+    let nearest = findings.iter().map(|found| found.placement()?.nearest);
+    let biotypes = closest().map(|known| Some(known?.biotype(&[])).filter(|name| !name.is_empty()));
+    table
+        .text(
+            "class_code",
+            compared().map(|own| or_missing(own.map(|own| vec![own.class_code]))),
+        )
+        .text(
+            "reference_id",
+            closest().map(|known| or_missing(known.map(|known| &known.id))),
+        )
+        .text("reference_biotype", biotypes.map(or_missing))
+        .word("novelty", compared().map(|own| own.map_or("NA", novelty)))
+        .text(
+            "nearest_gene_name",
+            nearest.map(|gene| or_missing(gene.map(|gene| gene.name))),
+        )
+}
+
+pub fn novelty(comparison: Comparison) -> &'static str {
+    if comparison.is_known() {
+        "known"
+    } else {
+        "novel"
+    }
 }
 
 /// The model's features of each reported strand, in its own genetic code.

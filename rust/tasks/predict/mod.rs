@@ -1,29 +1,35 @@
 //! The work of `lncfast predict`.
 
+mod call_memory;
 mod calls;
 mod ciliates;
 mod coding_sequences;
 mod columns;
 mod counts;
 mod explain;
+mod fasta_genes;
 pub mod files;
 mod findings;
 mod flags;
 mod lncrna;
+mod locus;
 mod peer_tables;
 
 use std::sync::Arc;
 
+pub use call_memory::CallMemory;
 pub use calls::{Call, Label, Predictor};
+pub use fasta_genes::FastaGenes;
 pub use findings::Finding;
 pub use flags::Flags;
+pub use lncrna::{FIXED_RULES, LncrnaRules, RULES};
 pub use peer_tables::Peer;
 
 use crate::error::Result;
 use crate::input::annotation::GenomeStrand;
 use crate::input::{Batch, chunk_bytes_for_rows};
 use crate::models::classes::ClassModel;
-use crate::orientation::{StrandChoice, Tracker};
+use crate::orientation::{StrandChoice, Tracker, Vote};
 use crate::output::{Note, Piece};
 use crate::pipeline::{Adapted, CHUNK_BYTES, Head, Survey, Task};
 use crate::sequence::{GeneticCode, Record};
@@ -54,10 +60,8 @@ pub struct PredictTask {
     pub has_reference: bool,
     /// The model that names the class of the non-coding records.
     pub classifier: Option<Arc<ClassModel>>,
-    /// The shortest lncRNA, in nt.
-    pub min_length: usize,
-    /// The fewest exons of an annotated lncRNA.
-    pub min_exons: usize,
+    /// The rules by which lncRNAs are selected, if they are.
+    pub lncrnas: Option<Arc<LncrnaRules>>,
     /// A layout for the table other than our own.
     pub peer: Option<Peer>,
     /// Whether to append the model's features to the table.
@@ -84,7 +88,31 @@ impl PredictTask {
         })
     }
 
-    fn finish(&self, batch: &Batch, calls: Vec<Call>, strands: &[StrandChoice]) -> Piece {
+    fn fasta_genes(&self) -> Option<&FastaGenes> {
+        self.lncrnas.as_ref()?.genes.as_deref()
+    }
+
+    /// The votes and calls of a batch, if a first pass has kept them.
+    fn recall(&self, batch: &Batch) -> Option<(Vec<Vote>, Vec<Call>)> {
+        self.fasta_genes()?.memory.as_ref()?.take(batch)
+    }
+
+    fn finish(
+        &self,
+        batch: &Batch,
+        (votes, calls): (Vec<Vote>, Vec<Call>),
+        strands: &[StrandChoice],
+    ) -> Piece {
+        if let Some(genes) = self.fasta_genes().filter(|genes| genes.coding.is_none()) {
+            let mut piece = Piece::default();
+            piece
+                .streams
+                .push(("coding_genes", genes.coding_numbers(batch, &calls)));
+            if let Some(memory) = &genes.memory {
+                memory.keep(batch, votes, calls);
+            }
+            return piece;
+        }
         let findings = Finding::all(self, batch, calls, strands);
         if let Some(report) = &self.report {
             let mut piece = report.piece(self, &findings);
@@ -106,7 +134,7 @@ impl PredictTask {
             None => columns::table(self, &findings),
         });
         piece.counts = counts::of(self, &findings);
-        let write = |file: &files::File| (file.name, (file.write)(&findings));
+        let write = |file: &files::File| (file.name, (file.write)(&findings, self));
         piece.streams = self.files.iter().map(write).collect();
         piece
     }
@@ -141,7 +169,10 @@ impl Task for PredictTask {
                 .unwrap_or(StrandChoice::Both)
         };
         let strands: Vec<StrandChoice> = (0..batch.len()).map(choice).collect();
-        Ok(self.finish(batch, self.calls(batch, &strands), &strands))
+        let called = self
+            .recall(batch)
+            .unwrap_or_else(|| (Vec::new(), self.calls(batch, &strands)));
+        Ok(self.finish(batch, called, &strands))
     }
 
     fn adapt(&self, input: &str, head: &mut Head) -> Option<Adapted> {
@@ -186,14 +217,23 @@ impl Task for PredictTask {
     }
 
     fn survey(self: Arc<Self>, batch: &Batch, latest: Option<StrandChoice>) -> Survey {
+        if let Some(called) = self.recall(batch) {
+            return Survey {
+                votes: called.0.clone(),
+                finish: Box::new(move |batch, strands| Ok(self.finish(batch, called, strands))),
+            };
+        }
         let records: Vec<Record> = batch.iter().collect();
         let scores = self.predictor.survey(&records, latest, true);
         Survey {
             votes: scores.votes.clone(),
             finish: Box::new(move |batch, strands| {
                 let records: Vec<Record> = batch.iter().collect();
-                let calls = self.predictor.call(&records, scores, strands);
-                Ok(self.finish(batch, calls, strands))
+                let called = (
+                    scores.votes.clone(),
+                    self.predictor.call(&records, scores, strands),
+                );
+                Ok(self.finish(batch, called, strands))
             }),
         }
     }

@@ -5,28 +5,14 @@ from collections import Counter
 import numpy as np
 
 from lncfast import _core
-from lncfast.analysis.predict import MIN_LENGTH
+from lncfast.analysis.lncrnas import MIN_LENGTH
 from lncfast.engine.annotation import Annotation
 from lncfast.errors import InputError
 from lncfast.training.data.dataset import measure
 from lncfast.training.data.sets import FEWEST_GROUPS, Transcripts, file_name
 
 CODING = {"mrna", "protein_coding"}
-LONG_NONCODING = {
-    "3prime_overlapping_ncrna",
-    "antisense",
-    "antisense_lncrna",
-    "antisense_rna",
-    "bidirectional_promoter_lncrna",
-    "lincrna",
-    "lnc_rna",
-    "lncrna",
-    "macro_lncrna",
-    "ncrna",
-    "non_coding",
-    "sense_intronic",
-    "sense_overlapping",
-}
+LONG_NONCODING = set(_core.LNCRNA_BIOTYPES)
 
 
 def read_annotation(

@@ -16,15 +16,13 @@ _FEWEST_SHARED_WORDS = 2
 _GENE = re.compile(
     r"\b(?:group|gene|gene_id|locus|locus_tag)[=:]([^\s\];,]+)"
     r"|\b(ENS[A-Z]*G\d+|FBgn\d+|WBGene\d+)"
-    r"|^(TRINITY_\w+_g\d+)_i\d"
-    r"|^((?:M?STRG|PB)\.\d+)\.\d"
 )
 
 
 def gene_of(title: str) -> str | None:
     """The gene that a title names, in the ways of the main databases and assemblers."""
     found = _GENE.search(title)
-    return found[found.lastindex or 0] if found else None
+    return found[found.lastindex or 0] if found else _core.gene_of_id(title.partition(" ")[0])
 
 
 def find_groups(

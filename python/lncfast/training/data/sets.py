@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lncfast.analysis.evaluate import labels_of
-from lncfast.analysis.predict import MIN_LENGTH, Prediction
+from lncfast.analysis.lncrnas import MIN_LENGTH
+from lncfast.analysis.predict import Prediction
 from lncfast.analysis.records import read_records
 from lncfast.engine.job import Job
 from lncfast.engine.sources import Sources, StrPath

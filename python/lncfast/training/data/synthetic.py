@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lncfast import _core
-from lncfast.analysis.predict import MIN_LENGTH, Prediction
+from lncfast.analysis.lncrnas import MIN_LENGTH
+from lncfast.analysis.predict import Prediction
 from lncfast.training.data.dataset import measure
 from lncfast.training.settings import Settings
 

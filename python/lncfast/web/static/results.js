@@ -15,7 +15,7 @@ export function hideResults() {
 }
 
 export async function showResults(job) {
-  const { records, coding, noncoding, unscored, low_confidence } = job.counts;
+  const { records, coding, noncoding, lncrna, unscored, low_confidence } = job.counts;
   path = `api/jobs/${job.id}`;
   view = { offset: 0 };
   for (const filter of ["search", "label", "confidence"]) $(filter).value = "";
@@ -24,7 +24,7 @@ export async function showResults(job) {
   $("notes").textContent = `${[`Model ${job.model}`, ...strand, ...job.notes].join("; ")}.`;
   $("warnings").textContent = job.warnings.map(warning => `Warning: ${warning}.`).join(" ");
   $("warnings").hidden = !job.warnings.length;
-  const counts = Object.entries({ records, coding, noncoding, unscored, "low confidence": low_confidence });
+  const counts = Object.entries({ records, coding, noncoding, lncRNAs: lncrna, unscored, "low confidence": low_confidence });
   fillTiles($("counts"), Object.fromEntries(counts.map(([name, number]) => [name, count(number)])));
   $("overview").hidden = $("pages").hidden = records === 1;
   await showPage();
@@ -41,7 +41,7 @@ async function showPage(change = {}) {
     if ($(filter).value) query.set(filter, $(filter).value);
   }
   const { columns, rows, total } = await getJson(`${path}/rows?${query}`, newPage());
-  if (!$("columns").children.length) $("columns").append(...columns.map(heading));
+  if ($("columns").textContent !== columns.join("")) $("columns").replaceChildren(...columns.map(heading));
   for (const cell of $("columns").children) {
     const way = view.descending ? "descending" : "ascending";
     cell.ariaSort = cell.textContent === view.sort ? way : null;

@@ -4,11 +4,11 @@ use super::Finding;
 use crate::input::annotation::{GenomeStrand, Span, Transcript, spliced_parts};
 use crate::orf::LocatedOrf;
 use crate::output::{write_decimal, write_integer};
-use crate::tasks::predict::findings::Locus;
+use crate::tasks::predict::locus::Locus;
 
 /// The input's attributes that are not carried over: links, the old CDS, an exon's own, and an
 /// earlier run's.
-const REPLACED: [&[u8]; 21] = [
+const REPLACED: [&[u8]; 26] = [
     b"gene_id",
     b"transcript_id",
     b"ID",
@@ -30,14 +30,17 @@ const REPLACED: [&[u8]; 21] = [
     b"distance",
     b"transl_table",
     b"flags",
+    b"left_out",
+    b"gene_name",
+    b"class_code",
+    b"reference_id",
+    b"novelty",
 ];
 /// About what a row takes.
 const ROW_BYTES: usize = 128;
 
-pub(super) fn write(all: &[Finding]) -> Vec<u8> {
-    let annotated = all
-        .iter()
-        .filter_map(|found| Some((found, found.locus.as_deref()?)));
+pub(super) fn write<'a>(all: impl Iterator<Item = &'a Finding<'a>> + Clone) -> Vec<u8> {
+    let annotated = all.filter_map(|found| Some((found, found.locus.as_deref()?)));
     let rows = annotated
         .clone()
         .map(|(_, locus)| 2 * locus.transcript.exons.len() + 4);
@@ -158,7 +161,10 @@ fn describe(out: &mut Vec<u8>, found: &Finding, locus: &Locus) {
         .into_iter()
         .filter_map(|(key, id)| Some((key, id.as_deref()?)));
     for (key, value) in originals.chain(transcript.attributes()) {
-        if !value.is_empty() && !REPLACED.contains(&key) {
+        // An input's own class code stays, unless there is a new one.
+        let is_replaced =
+            REPLACED.contains(&key) && (key != b"class_code" || locus.comparison.is_some());
+        if !value.is_empty() && !is_replaced {
             attribute(out, key, value);
         }
     }
@@ -172,14 +178,31 @@ fn describe(out: &mut Vec<u8>, found: &Finding, locus: &Locus) {
     if found.flags.text() != "." {
         attribute(out, b"flags", found.flags.text().as_bytes());
     }
+    if let Some(rule) = found.excluded_by {
+        attribute(out, b"left_out", rule.name.as_bytes());
+    }
+    if let Some(name) = locus.gene_name() {
+        attribute(out, b"gene_name", &name);
+    }
+    if let Some(compared) = locus.comparison {
+        attribute(out, b"class_code", &[compared.class_code]);
+        if let Some(closest) = compared.closest {
+            attribute(out, b"reference_id", &closest.id);
+        }
+        attribute(
+            out,
+            b"novelty",
+            super::super::columns::novelty(compared).as_bytes(),
+        );
+    }
     if let Some(placed) = &locus.placement {
         attribute(out, b"position", placed.position.name().as_bytes());
-        if let Some((gene_id, distance)) = placed.nearest {
-            attribute(out, b"nearest_gene", gene_id);
+        if let Some(gene) = placed.nearest {
+            attribute(out, b"nearest_gene", gene.id);
             attribute(
                 out,
                 b"distance",
-                itoa::Buffer::new().format(distance).as_bytes(),
+                itoa::Buffer::new().format(gene.distance).as_bytes(),
             );
         }
     }

@@ -1,27 +1,42 @@
 //! The files that `lncfast predict` writes beside its table.
 
 mod fasta;
+pub mod genes;
 mod gtf;
 pub mod report;
 
-use super::{Finding, Label};
+use super::{Finding, Label, PredictTask};
 use crate::error::{Error, Result};
 
-type Writer = fn(&[Finding]) -> Vec<u8>;
+type Writer = fn(&[Finding], &PredictTask) -> Vec<u8>;
 
 /// Every file by the name of its option, and what writes a batch's share of it.
-const FILES: [(&str, Writer); 7] = [
-    ("lncrna", |all| {
+const FILES: [(&str, Writer); 12] = [
+    ("lncrna", |all, _| {
         fasta::transcripts(all, |found| found.is_lncrna())
     }),
-    ("mrna", |all| {
+    ("mrna", |all, _| {
         fasta::transcripts(all, |found| found.is_coding())
     }),
-    ("cds", |all| fasta::orfs(all, false)),
-    ("proteins", |all| fasta::orfs(all, true)),
-    ("gtf", gtf::write),
-    ("measures", report::measures),
-    ("ids", scored_ids),
+    ("cds", |all, _| fasta::orfs(all, false)),
+    ("proteins", |all, _| fasta::orfs(all, true)),
+    ("gtf", |all, _| gtf::write(all.iter())),
+    ("lncrna_gtf", |all, _| {
+        gtf::write(all.iter().filter(|found| found.is_lncrna()))
+    }),
+    ("lncrna_bed", |all, _| lncrna_bed(all)),
+    ("genes", |all, task| {
+        genes::table(all, task.has_annotation, task.has_reference).to_text()
+    }),
+    ("lncrna_gene_numbers", |all, _| {
+        let lncrnas = all.iter().filter(|found| found.is_lncrna());
+        super::fasta_genes::numbers(lncrnas.flat_map(|found| found.gene))
+    }),
+    ("measures", |all, _| report::measures(all)),
+    ("catalogue_measures", |all, _| {
+        report::catalogue_measures(all)
+    }),
+    ("ids", |all, _| scored_ids(all)),
 ];
 
 /// One of them.
@@ -40,6 +55,27 @@ impl File {
             .map(|(name, write)| Self { name, write })
             .ok_or_else(unknown)
     }
+}
+
+fn lncrna_bed(all: &[Finding]) -> Vec<u8> {
+    let mut out = Vec::new();
+    for locus in all
+        .iter()
+        .filter(|found| found.is_lncrna())
+        .flat_map(|found| &found.locus)
+    {
+        let (own, strand) = (locus.transcript, super::columns::strand_word(locus.strand));
+        let start = own.span().start;
+        crate::output::write_bed(
+            &mut out,
+            locus.contig,
+            &own.id,
+            strand,
+            &own.exons,
+            start..start,
+        );
+    }
+    out
 }
 
 /// One a line, for a caller that needs them unique.

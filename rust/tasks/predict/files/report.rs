@@ -32,3 +32,27 @@ pub(super) fn measures(all: &[Finding]) -> Vec<u8> {
     };
     bytemuck::cast_slice(&all.iter().map(row).collect::<Vec<_>>()).to_vec()
 }
+
+type Optional = fn(&Finding) -> Option<f32>;
+
+/// What a catalogue's report compares lncRNAs with mRNAs by.
+pub(crate) const CATALOGUE_MEASURES: [(&str, Optional); 5] = [
+    ("is_lncrna", |found| Some(f32::from(found.is_lncrna()))),
+    ("length", |found| Some(found.record.letters.len() as f32)),
+    (
+        "exons",
+        |found| Some(found.transcript()?.exons.len() as f32),
+    ),
+    ("tpm", |found| found.transcript()?.expression()[0]),
+    ("coverage", |found| found.transcript()?.expression()[1]),
+];
+
+/// For each lncRNA and each mRNA, those as native `f32`, with NaN for what it lacks.
+pub(super) fn catalogue_measures(all: &[Finding]) -> Vec<u8> {
+    let chosen = all
+        .iter()
+        .filter(|found| found.is_lncrna() || found.is_coding());
+    let values =
+        chosen.flat_map(|found| CATALOGUE_MEASURES.map(|(_, of)| of(found).unwrap_or(f32::NAN)));
+    values.flat_map(f32::to_ne_bytes).collect()
+}
