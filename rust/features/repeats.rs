@@ -43,15 +43,15 @@ pub fn is_low_complexity(letters: &[u8]) -> bool {
         return false;
     };
     dispatch!(crate::simd::level(), simd => {
-        let (mut repeats, mut others) = (0, 0);
-        while repeats < TRIED / 2 && others <= TRIED / 2 {
-            let at = last * (repeats + others) / (TRIED - 1);
-            match most_equal(simd, letters, [at]) >= RECURRING {
-                true => repeats += 1,
-                false => others += 1,
+        let mut repeats = 0;
+        // A repeat that fills half of the blocks has one of the middle two.
+        for (tried, block) in [3, 4, 0, 1, 2, 5, 6, 7].into_iter().enumerate() {
+            if tried == 2 && repeats == 0 {
+                return false;
             }
+            repeats += usize::from(most_equal(simd, letters, [last * block / (TRIED - 1)]) >= RECURRING);
         }
-        repeats == TRIED / 2
+        repeats >= TRIED / 2
     })
 }
 

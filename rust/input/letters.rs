@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use crate::sequence::bases::{BLOCK, is_common_letter, load_padded};
+use crate::sequence::bases::{BLOCK, is_common_letter, is_plain_letter, load, load_padded};
 
 /// The output needs this many bytes more than the text has, because whole vectors are stored.
 pub const SLACK: usize = BLOCK;
@@ -32,6 +32,9 @@ pub fn copy(level: Level, text: &[u8], out: &mut [u8]) -> Copied {
 fn copy_blocks<S: Simd>(simd: S, text: &[u8], out: &mut [u8]) -> Copied {
     let mut done = Copied::default();
     while done.read < text.len() {
+        if size_of::<S::u8s>() < BLOCK {
+            copy_lines(simd, text, out, &mut done);
+        }
         let bytes = load_padded(simd, text, done.read, b'\n');
         let letters = is_common_letter(simd, bytes);
         let rare = !(letters | bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
@@ -58,6 +61,31 @@ fn copy_blocks<S: Simd>(simd: S, text: &[u8], out: &mut [u8]) -> Copied {
     }
     done.read = text.len();
     done
+}
+
+/// Copies lines for as long as they have one width and only A, C, G, T and U. That needs no
+/// compressing of bytes, for which only the widest vectors have an instruction.
+#[inline(always)]
+fn copy_lines<S: Simd>(simd: S, text: &[u8], out: &mut [u8], done: &mut Copied) {
+    let (mut read, mut length) = (done.read, done.length);
+    // The letters of a block up to a line end, as the last block had them. Being guessed, they let
+    // the processor load the next block before it has looked at this one.
+    let mut width = BLOCK;
+    while read + BLOCK < text.len() {
+        let bytes = load(simd, text, read);
+        bytes.store_slice(&mut out[length..length + BLOCK]);
+        let found = is_plain_letter(simd, bytes).to_bitmask().trailing_ones() as usize;
+        if found != width {
+            width = std::hint::black_box(found);
+        }
+        (read, length) = (read + width, length + width);
+        match text[read] {
+            b'\n' => read += 1,
+            _ if width == BLOCK => {}
+            _ => break,
+        }
+    }
+    (done.read, done.length) = (read, length);
 }
 
 /// Takes one character, unless it has no place in a sequence.

@@ -78,6 +78,12 @@ pub fn is_common_letter<S: Simd>(simd: S, bytes: u8x64<S>) -> fearless_simd::mas
     by_nibble(simd, &TABLE, bytes).simd_eq(bytes & 0xDF)
 }
 
+/// The same without N.
+#[inline(always)]
+pub fn is_plain_letter<S: Simd>(simd: S, bytes: u8x64<S>) -> fearless_simd::mask8x64<S> {
+    by_nibble(simd, b"\xFFA@CTU@G@@@@@@@@", bytes).simd_eq(bytes & 0xDF)
+}
+
 /// Reusable buffers that hold one strand.
 #[derive(Debug, Default)]
 pub struct Bases {

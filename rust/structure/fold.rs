@@ -6,6 +6,7 @@ use super::decode::{first_level, second_level};
 use super::partition::{
     BoltzmannFactors, MIN_PROBABILITY, PairProbability, PartitionFunction, WINDOW,
 };
+use super::scores::SCORES;
 use crate::sequence::bases::AMBIGUOUS;
 use crate::sequence::dot_bracket::{Pair, Structure, partners};
 
@@ -16,6 +17,10 @@ const KNOT_THRESHOLD: f64 = 0.35;
 /// The fold for pseudoknots shortens each run of already paired bases to this many. That more than
 /// halves its cost, and finds as many knots.
 const MASKED_RUN: usize = 3;
+/// The fold for pseudoknots reads a long RNA in windows of this many bases, and not [`WINDOW`].
+const KNOT_WINDOW: usize = 360;
+/// A long RNA's interior loops have at most so many bases. Larger ones are rare and costly.
+const LARGEST_LOOP_IN_WINDOWS: usize = 14;
 
 thread_local!(static TABLES: RefCell<PartitionFunction> = RefCell::default());
 
@@ -29,10 +34,37 @@ pub struct Fold {
     pub log_z_per_base: f64,
 }
 
-/// Folds base codes, in time linear in their number beyond [`WINDOW`].
-pub fn fold(factors: &BoltzmannFactors, bases: &[u8]) -> Fold {
+/// Folds by one model's scores.
+pub struct Folder {
+    whole: BoltzmannFactors,
+    in_windows: BoltzmannFactors,
+}
+
+impl Folder {
+    /// From scores in the layout of [`super::scores`].
+    pub fn new(scores: &[f32; SCORES]) -> Self {
+        Self {
+            whole: BoltzmannFactors::new(scores),
+            in_windows: BoltzmannFactors::with_loops_up_to(LARGEST_LOOP_IN_WINDOWS, scores),
+        }
+    }
+
+    /// Folds base codes, in time linear in their number beyond [`WINDOW`].
+    pub fn fold(&self, bases: &[u8]) -> Fold {
+        fold(
+            if bases.len() > WINDOW {
+                &self.in_windows
+            } else {
+                &self.whole
+            },
+            bases,
+        )
+    }
+}
+
+fn fold(factors: &BoltzmannFactors, bases: &[u8]) -> Fold {
     let length = bases.len();
-    let (log_z_per_base, probabilities) = pair_probabilities(factors, bases);
+    let (log_z_per_base, probabilities) = pair_probabilities(factors, bases, WINDOW);
     let first = first_level(length, &probabilities, &THRESHOLDS);
     let second = knots(factors, bases, &first);
     let levels = vec![first, second];
@@ -54,7 +86,12 @@ fn knots(factors: &BoltzmannFactors, bases: &[u8], first: &[Pair]) -> Vec<Pair> 
     let places: Vec<usize> = (0..bases.len()).filter(|&at| !cut(at)).collect();
     let masked = |&at: &usize| partners[at].map_or(bases[at], |_| AMBIGUOUS);
     let free: Vec<u8> = places.iter().map(masked).collect();
-    let (_, mut likely) = pair_probabilities(factors, &free);
+    let window = if bases.len() > WINDOW {
+        KNOT_WINDOW
+    } else {
+        WINDOW
+    };
+    let (_, mut likely) = pair_probabilities(factors, &free, window);
     for pair in &mut likely {
         (pair.i, pair.j) = (places[pair.i], places[pair.j]);
     }
@@ -64,10 +101,14 @@ fn knots(factors: &BoltzmannFactors, bases: &[u8], first: &[Pair]) -> Vec<Pair> 
 /// Log Z per base, and the pairs' probabilities.
 ///
 /// A pair's probability is its mean over the evenly spaced windows that hold both its bases.
-fn pair_probabilities(factors: &BoltzmannFactors, bases: &[u8]) -> (f64, Vec<PairProbability>) {
-    let width = bases.len().min(WINDOW);
+fn pair_probabilities(
+    factors: &BoltzmannFactors,
+    bases: &[u8],
+    window: usize,
+) -> (f64, Vec<PairProbability>) {
+    let width = bases.len().min(window);
     let slack = bases.len() - width;
-    let steps = slack.div_ceil(WINDOW / 2);
+    let steps = slack.div_ceil(window * 2 / 3);
     let starts: Vec<usize> = (0..=steps).map(|k| k * slack / steps.max(1)).collect();
     let (mut log_z_per_base, mut all) = (0.0, Vec::new());
     for &start in &starts {

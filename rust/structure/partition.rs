@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::scores::Role::{self, *};
 use super::scores::{self, Contexts, MAX_LOOP, MIN_HAIRPIN, ROLES, SCORES};
-use super::triangle::{LANES, Lanes, Rows, SPANS, add_sliding};
+use super::triangle::{LANES, Lanes, Rows, SPANS, add_sliding, bands};
 
 /// The most bases folded at once. Z fits an `f64` as long as log Z per base is from -0.4 to 1.8.
 pub const WINDOW: usize = 600;
@@ -42,6 +42,11 @@ pub struct BoltzmannFactors {
 impl BoltzmannFactors {
     /// From scores in the layout of [`scores`].
     pub fn new(scores: &[f32; SCORES]) -> Self {
+        Self::with_loops_up_to(MAX_LOOP, scores)
+    }
+
+    /// The same without the interior loops of more than `largest` bases.
+    pub fn with_loops_up_to(largest: usize, scores: &[f32; SCORES]) -> Self {
         let factor =
             |at: usize, bases: usize| f64::from(scores[at]).exp() * SCALE.powi(bases as i32);
         let own_bases = |role| match role {
@@ -56,14 +61,14 @@ impl BoltzmannFactors {
             scores::context_codes(context).map_or([0.0; _], |_| ROLES.map(of_role))
         });
         let size = |reach: usize, left: usize| match reach.checked_sub(left + 1) {
-            Some(right) if left + right <= MAX_LOOP && left.max(right) > 1 => {
+            Some(right) if left + right <= largest && left.max(right) > 1 => {
                 factor(scores::loop_size(left, right), left + right)
             }
             _ => 0.0,
         };
-        let loops = (0..=MAX_LOOP + 1).map(|reach| {
+        let loops = (0..=largest + 1).map(|reach| {
             let sizes = |left| std::array::from_fn(|k| size(reach + k, left));
-            (0..(reach + SPANS - 1).min(MAX_LOOP + 1))
+            (0..(reach + SPANS - 1).min(largest + 1))
                 .map(sizes)
                 .collect()
         });
@@ -192,17 +197,27 @@ impl PartitionFunction {
                 let inner = &self.in_loop[rows.start(span - 1 - reach) + i + 1..];
                 add_sliding(simd, &mut loops, sizes.iter(), inner);
             }
-            let mut several = [Lanes::zero(simd); SPANS];
-            for first in MIN_SPAN..span - 1 {
-                let before = Lanes::load(simd, &self.branched, rows.start(first) + i);
-                for (sum, last) in several.iter_mut().zip(rows.starts(span - first - 1)) {
-                    let after = Lanes::load(simd, &self.leading, last + i + first + 1);
-                    sum.add_product(before, after);
-                }
+            for (sums, row) in loops.into_iter().zip(rows.starts(span)) {
+                sums.store(&mut self.loops[row + i..]);
             }
-            for (k, row) in rows.starts(span).into_iter().enumerate() {
-                loops[k].store(&mut self.loops[row + i..]);
-                several[k].store(&mut self.several[row + i..]);
+        }
+        for firsts in bands(MIN_SPAN..span - 1) {
+            for i in (0..self.length - span).step_by(LANES) {
+                let places = rows.starts(span).map(|row| row + i);
+                let mut several = [Lanes::zero(simd); SPANS];
+                for (sum, at) in several.iter_mut().zip(places) {
+                    *sum = Lanes::load(simd, &self.several, at);
+                }
+                for first in firsts.clone() {
+                    let before = Lanes::load(simd, &self.branched, rows.start(first) + i);
+                    for (sum, last) in several.iter_mut().zip(rows.starts(span - first - 1)) {
+                        let after = Lanes::load(simd, &self.leading, last + i + first + 1);
+                        sum.add_product(before, after);
+                    }
+                }
+                for (sum, at) in several.into_iter().zip(places) {
+                    sum.store(&mut self.several[at..]);
+                }
             }
         }
     }
@@ -259,7 +274,7 @@ impl PartitionFunction {
         simd: S,
         factors: &BoltzmannFactors,
         span: usize,
-        to: &mut [[Vec<f64>; 3]],
+        to: &mut [[Vec<f64>; 3]; SPANS],
     ) {
         let (rows, n) = (&self.rows, self.length);
         let width = n - span + SPANS - 1;
@@ -269,27 +284,47 @@ impl PartitionFunction {
                 let outer = &self.outer_loops[rows.start(span + 1 + reach) + i - sizes.len()..];
                 add_sliding(simd, &mut in_loop, sizes.iter().rev(), outer);
             }
-            let mut branched = [Lanes::zero(simd); SPANS];
-            for whole in span + 2..n.saturating_sub(i) {
-                let outer = Lanes::load(simd, &self.outer_several, rows.start(whole) + i);
-                for (k, last) in rows.starts(whole - span - 1).into_iter().enumerate() {
-                    let after = Lanes::load(simd, &self.leading, last + i + span - k + 1);
-                    branched[k].add_product(outer, after);
+            for (sums, [to_in_loop, to_branched, to_leading]) in in_loop.into_iter().zip(&mut *to) {
+                sums.store(&mut to_in_loop[i..]);
+                Lanes::zero(simd).store(&mut to_branched[i..]);
+                Lanes::zero(simd).store(&mut to_leading[i..]);
+            }
+        }
+        let mut sums = [Lanes::zero(simd); SPANS];
+        for wholes in bands(span + 2..n) {
+            for i in (0..width.min(n - wholes.start)).step_by(LANES) {
+                for (sum, [_, to_branched, _]) in sums.iter_mut().zip(&*to) {
+                    *sum = Lanes::load(simd, to_branched, i);
+                }
+                for whole in wholes.start..wholes.end.min(n - i) {
+                    let outer = Lanes::load(simd, &self.outer_several, rows.start(whole) + i);
+                    for (k, last) in rows.starts(whole - span - 1).into_iter().enumerate() {
+                        let after = Lanes::load(simd, &self.leading, last + i + span - k + 1);
+                        sums[k].add_product(outer, after);
+                    }
+                }
+                for (sum, [_, to_branched, _]) in sums.into_iter().zip(&mut *to) {
+                    sum.store(&mut to_branched[i..]);
                 }
             }
-            let mut leading = [Lanes::zero(simd); SPANS];
-            for first in MIN_SPAN..(i + LANES).min(width) - 1 {
-                let before = Lanes::load(simd, &self.branched, rows.start(first) + i - first - 1);
-                let wholes = rows.starts(span + first + 2 - SPANS);
-                for (sum, whole) in leading.iter_mut().rev().zip(wholes) {
-                    let outer = Lanes::load(simd, &self.outer_several, whole + i - first - 1);
-                    sum.add_product(outer, before);
+        }
+        for firsts in bands(MIN_SPAN..width - 1) {
+            for i in (firsts.start / LANES * LANES..width).step_by(LANES) {
+                for (sum, [.., to_leading]) in sums.iter_mut().zip(&*to) {
+                    *sum = Lanes::load(simd, to_leading, i);
                 }
-            }
-            for (k, [to_in_loop, to_branched, to_leading]) in to.iter_mut().enumerate() {
-                in_loop[k].store(&mut to_in_loop[i..]);
-                branched[k].store(&mut to_branched[i..]);
-                leading[k].store(&mut to_leading[i..]);
+                for first in firsts.start..firsts.end.min(i + LANES - 1) {
+                    let before =
+                        Lanes::load(simd, &self.branched, rows.start(first) + i - first - 1);
+                    let wholes = rows.starts(span + first + 2 - SPANS);
+                    for (sum, whole) in sums.iter_mut().rev().zip(wholes) {
+                        let outer = Lanes::load(simd, &self.outer_several, whole + i - first - 1);
+                        sum.add_product(outer, before);
+                    }
+                }
+                for (sum, [.., to_leading]) in sums.into_iter().zip(&mut *to) {
+                    sum.store(&mut to_leading[i..]);
+                }
             }
         }
     }
@@ -303,7 +338,7 @@ impl PartitionFunction {
         mut counts: Option<&mut [f64]>,
     ) {
         let blank = || vec![0.0; self.length + LANES];
-        let mut group = vec![[blank(), blank(), blank()]; SPANS];
+        let mut group = std::array::from_fn(|_| [blank(), blank(), blank()]);
         // These two need only the row above. `outer_leading` is indexed by an interval's start and
         // `outer_single` by its end, which are what stays put as an unpaired base is taken off.
         let (mut outer_leading, mut outer_single) = (blank(), blank());

@@ -1,5 +1,7 @@
 //! A table over a sequence's intervals, stored by span so that vectors run along the sequence.
 
+use std::ops::Range;
+
 use fearless_simd::{f64x8, prelude::*};
 
 /// The intervals that one step of a kernel covers.
@@ -37,6 +39,16 @@ impl Rows {
         let starts = &self.0[span..][..SPANS];
         std::array::from_fn(|k| starts[k])
     }
+}
+
+/// Some rows, a few at a time. The tables outgrow the cache, and the processor fetches ahead only
+/// along a few rows, not down all of them.
+#[inline(always)]
+pub fn bands(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    const BAND: usize = 16;
+    rows.clone()
+        .step_by(BAND)
+        .map(move |start| start..rows.end.min(start + BAND))
 }
 
 /// A value for each of [`LANES`] intervals. Lanes never mix and products are never fused, so every

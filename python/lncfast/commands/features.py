@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import Counter
 
 from lncfast.analysis.features import Features
 from lncfast.analysis.graph import Structures, graph_job
@@ -40,10 +39,8 @@ def _write_matrix(job: Job, output: StrPath) -> Summary:
     with job.open_outputs({TABLE: output}) as outputs:
         if not os.fspath(output).lower().endswith(".npz"):
             return job.write(outputs)
-        import numpy as np
+        from lncfast.commands.npz import write_npz
 
-        started, table = time.perf_counter(), job.table()
-        arrays = {n: a.astype(str) if a.dtype == object else a for n, a in dict(table).items()}
-        with outputs[TABLE].as_file() as file:
-            np.savez(file, **arrays)  # type: ignore[arg-type]
-        return Summary(Counter(records=len(table)), [], time.perf_counter() - started)
+        started = time.perf_counter()
+        write_npz(job, outputs[TABLE])
+        return Summary(job.counts, job.notes, time.perf_counter() - started)

@@ -2,8 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::model_file::{ModelFile, are_within, damaged};
-use crate::structure::fold::{Fold, fold};
-use crate::structure::partition::BoltzmannFactors;
+use crate::structure::fold::{Fold, Folder};
 use crate::structure::scores::{EXTERIOR_UNPAIRED, HAIRPIN_EXCESS, MULTI_UNPAIRED};
 
 /// Scores are exponents, so large ones overflow the sums. The shipped model's are under 7.
@@ -12,7 +11,7 @@ const LARGEST_SCORE: f32 = 30.0;
 const LARGEST_SCORE_A_BASE: f32 = 3.0;
 
 /// A checked model.
-pub struct FoldModel(BoltzmannFactors);
+pub struct FoldModel(Folder);
 
 impl FoldModel {
     /// Reads the array `fold_scores`.
@@ -26,11 +25,11 @@ impl FoldModel {
         if !are_within(&scores[..], LARGEST_SCORE) || !are_within(&per_base, LARGEST_SCORE_A_BASE) {
             return Err(damaged("a folding score is out of range"));
         }
-        Ok(Self(BoltzmannFactors::new(&scores)))
+        Ok(Self(Folder::new(&scores)))
     }
 
     /// Folds base codes.
     pub fn fold(&self, bases: &[u8]) -> Fold {
-        fold(&self.0, bases)
+        self.0.fold(bases)
     }
 }

@@ -14,6 +14,8 @@ use crate::sequence::{GeneticCode, Record};
 
 /// From this probability, the other strand clearly codes even without a long ORF.
 const CLEARLY_CODING: f32 = 0.9;
+/// From this one, a known protein is not weighed against the other strand.
+const BEYOND_DOUBT: f32 = 0.95;
 
 /// The verdict on a record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,6 +144,13 @@ struct Scored {
 }
 
 impl Scored {
+    /// Whether it so plainly codes that the other strand can at most hold a further gene.
+    fn is_beyond_doubt(&self) -> bool {
+        self.probability >= BEYOND_DOUBT
+            && CodingOrf::settles(self.coding_orf)
+            && self.likeness.is_known()
+    }
+
     fn orf_length(&self) -> usize {
         self.orf.as_ref().map_or(0, |orf| orf.span.len())
     }
@@ -301,7 +310,7 @@ impl Predictor {
             StrandChoice::Forward | StrandChoice::Oriented => false,
             StrandChoice::Unproven => !is_coding,
             StrandChoice::Undecided => !is_coding || !CodingOrf::settles(forward.coding_orf),
-            StrandChoice::Both => true,
+            StrandChoice::Both => !is_coding || !forward.is_beyond_doubt(),
         }
     }
 
@@ -392,6 +401,9 @@ impl Predictor {
             {
                 self.likelier(forward, reverse)
             }
+            None if strands == StrandChoice::Both => {
+                self.of_two_chances(forward.probability, false, forward)
+            }
             _ => self.judge(forward.probability, false, forward),
         };
         if call.label == Label::Noncoding {
@@ -420,8 +432,15 @@ impl Predictor {
             true => reverse.orf_score > forward.orf_score,
             false => back > ahead,
         };
-        let likelier = ahead.max(back);
-        let reported = if is_reverse { reverse } else { forward };
+        self.of_two_chances(
+            ahead.max(back),
+            is_reverse,
+            if is_reverse { reverse } else { forward },
+        )
+    }
+
+    /// The call of a record that had two strands' chances to look coding.
+    fn of_two_chances(&self, likelier: f32, is_reverse: bool, reported: Scored) -> Call {
         // Mitochondrial genes were told from both strands of other records to begin with.
         let weighed = match reported.is_mitochondrial {
             true => likelier,
