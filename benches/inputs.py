@@ -43,14 +43,14 @@ class Inputs:
         return self._file(f"first{count}", lambda: islice(cycle(self.transcripts), count))
 
     def short_reads(self, count: int) -> Path:
-        """Windows of 100 nt."""
+        """Windows of 150 nt."""
 
         def windows() -> Iterator[Record]:
             sequences = (sequence for _, sequence in cycle(self.transcripts))
-            pieces = (s[at : at + 100] for s in sequences for at in range(0, len(s) - 99, 100))
+            pieces = (s[at : at + 150] for s in sequences for at in range(0, len(s) - 149, 150))
             return ((f"r{number}", piece) for number, piece in enumerate(islice(pieces, count)))
 
-        return self._file(f"short{count}", windows)
+        return self._file(f"reads{count}", windows)
 
     def long_transcripts(self) -> Path:
         """Sixty transcripts joined in each record: about 100,000 nt."""

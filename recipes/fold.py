@@ -8,10 +8,13 @@ from pathlib import Path
 
 from lncfast.engine.model import SHIPPED, Model
 from lncfast.training.folding.fit import fit_fold_scores
+from shipping import written_card
 
 LONGEST = 520
 # A consensus structure with more unpaired bases than this omits many true pairs.
 MOST_UNPAIRED = 0.55
+# On the training RNAs of over 600 nt, these take 0.6 of the time and lower the mean F1 by 0.003.
+LONG_RNAS = {"overlap": 3, "largest_loop": 14, "knot_window": 360}
 
 
 def main(data: Path, output: Path = SHIPPED / "fold.model") -> None:
@@ -32,8 +35,9 @@ def main(data: Path, output: Path = SHIPPED / "fold.model") -> None:
     scores = fit_fold_scores(
         [row["sequence"] for row in rows], [row["structure"] for row in rows], [*map(share, rows)]
     )
-    header = {"name": "fold", "method": "fold", "features": []}
-    Model.from_parts(header, {"fold_scores": scores}).save(output)
+    header = {"name": "fold", "method": "fold", "features": [], "long_rnas": LONG_RNAS}
+    model = Model.from_parts(header, {"fold_scores": scores})
+    model.changed(card=written_card("fold")).save(output)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import lncfast
 from lncfast.engine.model import SHIPPED
 from lncfast.training.classes.labelled_rnas import OTHER, LabelledRna, read_labelled_rnas, shuffled
 from lncfast.training.classes.trainer import fit_classes
+from shipping import written_card
 
 FURTHER = {"splicing": "snRNA", "rRNA": "rRNA"}
 """Rfam's types of `other` that get a name."""
@@ -78,7 +79,7 @@ def main(data: Path, output: Path = SHIPPED / "rna-classes.model") -> None:
     rnas = training_set(data)
     print(f"{len(rnas):,} RNAs")
     model = fit_classes(rnas, "rna-classes", further=list(FURTHER.values()), step=print)
-    model.changed(folding_gate=FOLDING_GATE).save(output)
+    model.changed(folding_gate=FOLDING_GATE, card=written_card("rna-classes")).save(output)
     print(model.card)
 
 

@@ -10,6 +10,7 @@ import lncfast
 from lncfast.engine.model import SHIPPED, Model
 from lncfast.training.classes.labelled_rnas import OTHER, read_labelled_rnas
 from lncfast.training.trees import forest_arrays
+from shipping import written_card
 
 PER_CLASS = 150
 TREES = 100
@@ -35,7 +36,7 @@ def main(data: Path, output: Path = SHIPPED / "rnacon-graph.model") -> None:
         "longest_folded": LONGEST_FOLDED,
     }
     arrays = forest_arrays("forest", forest) | lncfast.load_model("fold").arrays()
-    Model.from_parts(header, arrays).save(output)
+    Model.from_parts(header | {"card": written_card("rnacon-graph")}, arrays).save(output)
 
 
 if __name__ == "__main__":

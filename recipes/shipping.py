@@ -20,6 +20,11 @@ def read_command_line(purpose: str | None) -> tuple[Path, Settings]:
     return given.data, Settings(threads=given.threads, step=print)
 
 
+def written_card(name: str) -> str:
+    """The card of a model whose figures are in the manual."""
+    return (Path(__file__).with_name("cards") / f"{name}.md").read_text(encoding="utf-8")
+
+
 def panel(data: Path, name: str) -> tuple[Path, Path]:
     """The mRNAs and the lncRNAs of a test panel."""
     folder = data / "transcripts" / "test"

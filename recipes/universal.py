@@ -37,7 +37,7 @@ The known proteins are from UniProt (Swiss-Prot 2014_01 and other proteomes; CC 
 and Ensembl. Their split into eukaryotes and others is model-labelled. They include the proteins of
 training and test genes, so the figures below flatter a species that is far from all of them.
 """
-TESTS = "`docs/accuracy.md` has its figures on eleven test panels, beside other tools'.\n"
+TESTS = "`docs/figures.md` has its figures on eleven test panels, beside other tools'.\n"
 # The weights of training already balance whole, partial, erroneous and short mRNAs.
 THRESHOLD = 0.5
 # The band is set on the species whose labels can be trusted most.

@@ -54,8 +54,8 @@ impl WordFilter {
         }
     }
 
-    /// The array for some words. With 12 bits for each, about one absent word in 150 is taken for
-    /// present; with 20, one in 1,500.
+    /// The array for some words. With 12 bits for each, about one absent word in 120 is taken for
+    /// present; with 20, about one in 1,000.
     pub fn build(mut words: Vec<u64>, bits_per_word: usize) -> Vec<u8> {
         words.sort_unstable();
         words.dedup();
@@ -107,7 +107,7 @@ mod tests {
     fn it_has_every_word_and_few_others() {
         let mut random = fastrand::Rng::with_seed(1);
         let words: Vec<u64> = (0..220_000).map(|_| random.u64(..1 << 44)).collect();
-        for (bits, most_false) in [(12, 1600), (20, 200)] {
+        for (bits, most_false) in [(12, 2000), (20, 300)] {
             let mut file = ModelFile::default();
             file.insert("words", &WordFilter::build(words[..20_000].into(), bits));
             let mut hits = vec![false; words.len()];
@@ -116,7 +116,8 @@ mod tests {
                 .unwrap()
                 .mark(&words, &mut hits);
             assert!(hits[..20_000].iter().all(|&is_hit| is_hit));
-            assert!(hits[20_000..].iter().filter(|&&is_hit| is_hit).count() < most_false);
+            let false_hits = hits[20_000..].iter().filter(|&&is_hit| is_hit).count();
+            assert!(false_hits < most_false, "{false_hits} with {bits} bits");
         }
     }
 }

@@ -242,7 +242,7 @@ def test_a_transcript_that_cannot_be_spliced_is_unscored_and_named(tmp_path, lin
         (["chr1\t5\t1.2E+07\t1\t0\t+\t0\t0"], "not a coordinate"),
         (["chr1\t5\t5\tt"], "no bases"),
         ([">t", "ACGT"], "leave out --genome"),
-        (["BAM\1\0\0"], "binary"),
+        (["CRAM\3\0\0"], "binary"),
         (["x" * 3_000_000], "line is longer than the limit"),
     ],
 )

@@ -91,3 +91,20 @@ def test_a_sequence_is_never_a_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "GATTACA").write_text(">x\nACGT\n")
     assert lncfast.explain("GATTACA").call["length"] == 7
+
+
+def test_the_protein_and_the_known_stretches_are_the_same_on_either_strand(example):
+    mrna = example["NM_000531"]
+    ahead, back = (lncfast.explain(own, strand="both") for own in (mrna, reverse_complement(mrna)))
+    assert ahead.protein == back.protein and ahead.protein.startswith("MLFNLRILLNNAAFRNGHNF")
+    assert ahead.cds == back.cds == mrna[214:1279]
+    assert "on its reverse strand" in back.reasons[0] and ahead.reasons[1:] == back.reasons[1:]
+    for found in (ahead, back):
+        (known,), orf = found.known_stretches, found.chosen_orf
+        assert known.frame == orf.frame and orf.start - 60 < known.start < known.end - 800 < orf.end
+
+
+def test_an_unsure_small_protein_may_be_a_micropeptide(shared):
+    for sequence in lncfast.read_records(shared / "cases/real/small_proteins.fa.gz")["sequence"]:
+        found = lncfast.explain(sequence)
+        assert ("micropeptide" in " ".join(found.reasons)) == (found.call["confidence"] == "low")

@@ -13,7 +13,11 @@ from lncfast.plots.structures import loop_layout
 def test_the_chosen_orf_and_its_frames_score_stand_where_the_table_says(example):
     found = lncfast.explain(reverse_complement(example["NM_080879"]))
     orf, (above, below) = found.chosen_orf, plots.transcript(found).axes
-    box = above.collections[-1].get_paths()[0].get_extents()
+    box = (
+        next(drawn for drawn in above.collections if drawn.get_label() == "chosen")
+        .get_paths()[0]
+        .get_extents()
+    )
     assert (box.x0, box.x1) == (orf.start - 0.5, orf.end + 0.5)
     assert above.get_yticklabels()[round(box.intervaly.mean())].get_text() == str(orf.frame)
     means = {}

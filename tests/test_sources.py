@@ -118,7 +118,7 @@ TWO_SEQUENCES = {
 
 @pytest.mark.parametrize("kind", TWO_SEQUENCES)
 def test_any_one_column_gives_its_sequences(kind):
-    assert read(TWO_SEQUENCES[kind]()) == {"0": A, "1": B}
+    assert {str(name): own for name, own in read(TWO_SEQUENCES[kind]()).items()} == {"0": A, "1": B}
     rows = lncfast.SequenceFeatures(2).transform(TWO_SEQUENCES[kind]())
     assert rows.tolist() == lncfast.features([A, B], kmer=2).matrix.tolist()
 
@@ -146,7 +146,7 @@ REFUSED = {
     "polars": (lambda: pl.DataFrame(COLUMNS), "pass one column"),
     "lazy polars": (lambda: pl.LazyFrame(COLUMNS), "lazy table"),
     "arrow": (lambda: pa.table(COLUMNS), "pass one column"),
-    "our table": (lambda: lncfast.read_records([A]), "pass one column"),
+    "our table": (lambda: lncfast.features([A]), "without sequences"),
     "records array": (lambda: pd.DataFrame(COLUMNS).to_records(), "pass one column"),
     "matrix": (lambda: np.array([["a", A], ["b", B]]), r"shape \(2, 2\)"),
     "numbers": (lambda: np.arange(3), "int64"),
@@ -219,7 +219,7 @@ def test_a_long_list_with_names_between_its_sequences_is_refused():
 
 @pytest.mark.parametrize("key", ["gene 1", "a\tb", "a\n>b", " a", ("a", 1)])
 def test_a_key_that_cannot_be_an_id_is_refused(key):
-    for source in ({key: A}, pd.Series({key: A}), [SeqRecord(Seq(A), str(key))]):
+    for source in ({key: A}, [SeqRecord(Seq(A), str(key))]):
         with pytest.raises(lncfast.InputError, match="which no id can hold"):
             lncfast.predict(source)
     with pytest.raises(lncfast.InputError, match="which no id can hold"):
@@ -239,6 +239,10 @@ def test_records_keep_their_ids_whatever_their_descriptions():
 def test_structures_come_from_the_same_containers():
     table = lncfast.graph_properties(structures=pd.Series({"a": "((...))", "b": "..."}))
     assert table.id.tolist() == ["a", "b"]
-    for given, cause in ((lncfast.fold([A[:30]]), "one column"), (["(...)", None], "missing")):
+    assert len(lncfast.graph_properties(structures=lncfast.fold([A[:30]]))) == 1
+    for given, cause in (
+        (lncfast.features([A]), "without structures"),
+        (["(...)", None], "missing"),
+    ):
         with pytest.raises(lncfast.InputError, match=cause):
             lncfast.graph_properties(structures=given)

@@ -15,7 +15,7 @@ from fastapi.testclient import TestClient
 
 import lncfast
 from helpers import EXAMPLE, cli, fasta, refusal, reverse_complement
-from lncfast.web import Limits, create_app
+from lncfast.web import Limits, create_app, uploads
 from serving import server
 
 TYPED = {"content-type": "text/plain"}
@@ -100,7 +100,7 @@ def test_typed_sequences_need_no_title(api, example):
         (f"BRCA1\n{sequence}", "looks like a name"),
         (f"GATA3\n{numbered}", "looks like a name"),
         (f"CAT\t{sequence}", "looks like a name"),
-        ("A549", "looks like a name"),
+        ("A549", "a gene's name"),
     ):
         assert cause in submit(api, text, TYPED, "failed")["error"]
 
@@ -127,7 +127,7 @@ def test_a_row_is_explained_on_the_strand_of_its_run(api, example):
     assert found["chosen_orf"]["frame"] > 0
     assert found["chosen_orf"]["start"] == int(found["cells"]["orf_start"])
     assert "period 3: SNR" in api.get(f"{row}/plots/spectrum.svg").text
-    assert api.get(f"jobs/{job['id']}/rows/41").json().keys() == {"title", "cells"}
+    assert api.get(f"jobs/{job['id']}/rows/41").json().keys() == {"title", "cells", "reasons"}
 
 
 def test_structures_are_drawn_up_to_a_length(api, example):
@@ -310,14 +310,14 @@ def test_a_closed_terminal_leaves_nothing_and_an_own_model_comes_first(tmp_path)
 
 
 def test_long_work_holds_up_no_other_request(example, monkeypatch):
-    write, is_released = lncfast.write_predictions, []
+    write, is_released = uploads.write_run, []
 
-    def slow_if_large(source, **keywords):
+    def slow_if_large(source, *others):
         while source.stat().st_size > 100_000 and not is_released:
             time.sleep(0.01)
-        return write(source, **keywords)
+        return write(source, *others)
 
-    monkeypatch.setattr(lncfast, "write_predictions", slow_if_large)
+    monkeypatch.setattr(uploads, "write_run", slow_if_large)
     with limited() as api:
         try:
             large = [submit(api, EXAMPLE.read_bytes() * 5, None, "running", wait=0) for _ in "abc"]
@@ -327,6 +327,22 @@ def test_long_work_holds_up_no_other_request(example, monkeypatch):
         finally:
             is_released.append(True)
         assert api.get(f"jobs/{large[2]['id']}?wait=60").json()["counts"]["records"] == 200
+
+
+def test_an_annotation_needs_a_genome_that_fits_the_body(api):
+    gff3 = b"##gff-version 3\nc\t.\tCDS\t1\t9\t.\t+\t0\tID=t\n"
+    assert "needs its genome" in api.post("jobs?wait=60", content=gff3).json()["error"]
+    assert api.post("jobs?genome_bytes=999", content=gff3).status_code == 400
+    query = "jobs?wait=60&genome_name=hg.fa&genome_bytes=4"
+    assert api.post(query, content=gff3 + b"ACGT").json()["error"].startswith("hg.fa: this is not")
+    job = api.post("jobs?wait=60", content=gff3 + b"##FASTA\n>c\nATGGCCTAA\n").json()
+    assert job["counts"]["genes"] == 1 and "lncrna.bed" in job["files"]
+
+
+def test_a_report_names_the_uploaded_file(api):
+    job = api.post("jobs?wait=60&name=<liver>.fa", content=EXAMPLE.read_bytes()).json()
+    report = download(api, job, "report.html").decode()
+    assert "&lt;liver&gt;.fa" in report and "sequences.fa" not in report
 
 
 def test_twenty_uploads_at_once_are_all_right(api, example, tmp_path):

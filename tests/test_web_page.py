@@ -8,10 +8,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import openpyxl
 import pytest
+from Bio.Seq import Seq
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import lncfast
 from helpers import EXAMPLE, cli, fasta, reverse_complement
+from rnas import without_orfs
 from serving import chromium, proxy, server
 
 MRNA = "NM_080879"
@@ -49,7 +51,7 @@ class Page:
 
     def rows(self):
         return self.script(
-            "return [...document.querySelectorAll('tbody tr')]"
+            "return [...document.querySelectorAll('#rows tr')]"
             ".map(row => [...row.cells].map(cell => cell.textContent))"
         )
 
@@ -99,7 +101,9 @@ def test_a_pasted_sequence_opens_its_explanation(page, example):
 def test_a_non_coding_rna_shows_its_class_and_structure(page):
     page.paste(TRNA)
     page.shown("#folded")
-    assert page["#verdict dd"].text == "noncoding" and page["#class dd"].text == "tRNA"
+    assert (
+        page["#verdict dd"].text == "noncoding" and page["#class dd"].text == "transfer RNA (tRNA)"
+    )
     assert page.drawn("#folded") == 1
     page["#folded summary"].click()
     assert page["#brackets"].text.split() == [TRNA, lncfast.fold([TRNA])["structure"][0]]
@@ -110,7 +114,8 @@ def test_an_upload_gives_the_command_lines_table_and_files(page, table, tmp_path
     page.upload(upload)
     assert "Calls for mine.fa.gz" in page.shown("#results") and page.drawn("#overview") == 3
     header, *rows = (line.split("\t") for line in table.decode().splitlines())
-    assert page.rows() == rows and page["#columns"].text.split() == header
+    assert [row[:3] for row in page.rows()] == [row[:3] for row in rows]
+    assert page.rows()[0][3] == rows[0][3][:5] and page["#columns"].text.split() == header
     coding = sum(row[2] == "coding" for row in rows)
     assert page["#counts [data-name=coding] dd"].text == str(coding)
     assert page.download("calls.tsv", "mine").read_bytes() == table
@@ -139,11 +144,11 @@ def test_a_dropped_file_sorts_filters_and_pages(page, example):
     page["#next"].click()
     page.until(lambda: page.rows()[0][0] == "t100")
     for first in ("gap", "t249"):
-        page["th:nth-child(2) button"].click()
+        page["#columns th:nth-child(2) button"].click()
         page.until(lambda first=first: page.rows()[0][0] == first)
     page["#search"].send_keys("T24")
     page.until(lambda: page["#range"].text == "1 to 11 of 11")
-    page["tbody tr:nth-child(2)"].click()
+    page["#rows tr:nth-child(2)"].click()
     assert page.shown("#title") == "t248"
     Select(page["#label"]).select_by_visible_text("unscored")
     page.until(lambda: page["#range"].text == "No row matches")
@@ -154,12 +159,21 @@ def test_the_example_with_another_model_and_strand_on_a_phone(page):
     page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
     page["#example"].click()
     page.until(lambda: page["#text"].get_property("value"))
-    Select(page["#model"]).select_by_visible_text("lncrnapred")
+    Select(page["#model"]).select_by_value("lncrnapred")
     Select(page["#strand"]).select_by_value("both")
     page["#run"].click()
     assert page.shown("#notes") == "Model lncrnapred; strand both."
-    page["tbody button"].click()
+    assert (
+        page.script("return document.querySelector('td[data-label]').getBoundingClientRect().right")
+        < 360
+    )
+    page["#rows button"].click()
     page.shown("#detail")
+    assert (
+        0
+        < page.script("return document.querySelector('#headline').getBoundingClientRect().top")
+        < 300
+    )
     assert page.script("return document.documentElement.scrollWidth") <= 360
     page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
@@ -206,7 +220,7 @@ def test_ids_and_titles_stay_text(page, example):
 def test_a_page_of_another_site_starts_no_job(page, tmp_path):
     (tmp_path / "index.html").write_text("<title>another site</title>")
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    post = "return fetch(arguments[0], {method: 'POST', mode: 'no-cors', body: 'ACGT'})"
+    post = "return fetch(arguments[0], {method: 'POST', mode: 'no-cors', body: 'ACGTACGTACGT'})"
     post += ".catch(() => {}).then(() => 0)"
     as_own_page = post.replace("mode: 'no-cors'", "headers: {'X-Requested-With': 'lncfast'}")
     before = set(page.served.glob("*/*"))
@@ -236,3 +250,63 @@ def test_a_warning_is_in_view(page, example):
     page.paste(fasta(example))
     page.until(lambda: page.rows() and page.rows()[0][0] in example)
     assert not page["#warnings"].is_displayed()
+
+
+def test_a_frameshift_is_explained_and_the_repaired_protein_can_be_copied(page, example):
+    read = example["NM_000531"][:700] + example["NM_000531"][701:]
+    page.paste(read)
+    assert page.shown("#headline") == "This transcript very likely codes for a protein."
+    assert (
+        "354 amino acids" in page["#because"].text
+        and "shifts near base 70" in page["#because"].text
+    )
+    protein = lncfast.orfs(read)["protein"][0]
+    assert page["#protein"].text == protein
+    page.script(
+        "addEventListener('copy', e => window.copied = e.clipboardData.getData('text/plain'))"
+    )
+    page["#copy-protein"].click()
+    assert page.script("return window.copied") == protein
+    page["#copy-cds"].click()
+    assert Seq(page.script("return window.copied")).translate() == protein + "*"
+    page["#others summary"].click()
+    peptides = {*lncfast.orfs(read, all=True)["protein"][1:]}
+    assert page["#other-orfs td:last-child"].text in peptides
+
+
+def test_a_lncrna_shows_no_probability_of_a_class_that_it_lacks(page):
+    page.paste(without_orfs(400))
+    assert page.shown("#headline") == "This transcript is very likely non-coding."
+    page.until(lambda: "no known class" in page["#rna-note"].text)
+    assert not page["#class"].is_displayed()
+
+
+def test_an_assembly_with_its_genome_and_reference_gives_the_catalogue(page, tmp_path):
+    files = {"#file": "assembly.gtf", "#genome": "genome.fa.gz", "#reference": "known.gtf"}
+    assembly, genome, reference = paths = [EXAMPLE.with_name(name) for name in files.values()]
+    for field, path in zip(files, paths, strict=True):
+        page[field].send_keys(str(path))
+    page["#run"].click()
+    assert page.shown("#input-name") == "The catalogue of assembly.gtf"
+    lncrnas = lncfast.catalogue(assembly, tmp_path, genome=genome, reference=reference).counts[
+        "lncrna"
+    ]
+    for name, own in (
+        ("calls.tsv", "transcripts.tsv"),
+        ("lncrna.gtf", "lncrnas.gtf"),
+        ("genes.tsv",) * 2,
+    ):
+        assert page.download(name, "assembly").read_bytes() == (tmp_path / own).read_bytes()
+    report = page.download("report.html", "assembly").read_text()
+    assert "of assembly.gtf, spliced from genome.fa.gz" in report and str(page.served) not in report
+    Select(page["#lncrna"]).select_by_value("yes")
+    page.until(lambda: page["#range"].text == f"1 to {lncrnas} of {lncrnas}")
+    page["#rows button"].click()
+    assert "non-coding" in page.shown("#headline")
+    assert not [*page.served.glob("*/*/genome")]
+
+
+@pytest.mark.parametrize("name", ["BRCA1", "TTN", "NM_000546.6", ">XIST", "MALAT1, NEAT1\nHOTAIR"])
+def test_a_name_is_told_from_a_sequence(page, name):
+    page.paste(name)
+    assert "paste the transcript's sequence" in page.shown("#error")

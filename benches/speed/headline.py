@@ -28,7 +28,7 @@ lncfast.write_predictions(sys.argv[1], sys.argv[2], threads=2, progress=near_the
 """
 
 
-def predict(path: Path, output: Path, *options: object, simd: str = "", repeats: int = 5) -> Timing:
+def predict(path: Path, output: Path, *options: object, simd: str = "", repeats: int = 3) -> Timing:
     output.unlink(missing_ok=True)
     command = [*LNCFAST, "predict", path, "-o", output, "--threads", 2, *options]
     return measure(command, repeats, env=os.environ | {"LNCFAST_SIMD": simd})
@@ -39,24 +39,33 @@ def read(path: Path, repeats: int = 5) -> Timing:
 
 
 def against_reading(inputs: Inputs) -> None:
-    million, first, other = inputs.million(), inputs.work / "first.tsv", inputs.work / "other.tsv"
-    baseline = read(million)
-    rows = [["`seqkit stats`", *baseline, 1.0]]
-    for model in ("universal", "lncrnapred"):
-        variants = {"": ([], ""), ", one thread": (["--threads", 1], ""), ", AVX2": ([], "avx2")}
-        for name, (options, simd) in variants.items():
-            timing = predict(million, other if name else first, "-m", model, *options, simd=simd)
-            if name and not filecmp.cmp(first, other, shallow=False):
-                raise RuntimeError(f"{model}{name} gave other bytes")
-            rows.append([f"`{model}`{name}", *timing, timing.wall / baseline.wall])
-    for program in ("gzip", "bgzip"):
-        packed = inputs.compressed(million, program)
-        baseline, timing = read(packed, 3), predict(packed, other, repeats=3)
-        rows.append([f"`seqkit stats`, {program}", *baseline, 1.0])
-        rows.append([f"`universal`, {program}", *timing, timing.wall / baseline.wall])
-    print_table(["Run", "Seconds", "CPU seconds", "Peak MB", "Over `seqkit stats`"], rows)
-    share = subprocess.check_output([sys.executable, "-c", SERIAL_SHARE, million, other], text=True)
-    print(f"{float(share):.1%} of the CPU time on plain FASTA is outside the workers.\n")
+    """Each run on the best instruction set and on AVX2, which must give the same bytes."""
+    million, reads = inputs.million(), inputs.short_reads(1_000_000)
+    best, other = inputs.work / "first.tsv", inputs.work / "other.tsv"
+    runs = {
+        "`predict`": (million, []),
+        "`--threads 1`": (million, ["--threads", 1]),
+        "`--model lncrnapred`": (million, ["-m", "lncrnapred"]),
+        "`--strand both`": (million, ["--strand", "both"]),
+        "`--with-features`": (million, ["--with-features"]),
+        "A million reads of 150 nt": (reads, []),
+        "gzip": (inputs.compressed(million, "gzip"), []),
+        "bgzip": (inputs.compressed(million, "bgzip"), []),
+    }
+    baselines = {path: read(path, 3).wall for path in {path for path, _ in runs.values()}}
+    rows = []
+    for name, (path, options) in runs.items():
+        timing, avx2 = predict(path, best, *options), predict(path, other, *options, simd="avx2")
+        if not filecmp.cmp(best, other, shallow=False):
+            raise RuntimeError(f"{name} gave other bytes with AVX2")
+        rows.append([name, *timing, timing.wall / baselines[path], avx2.wall / baselines[path]])
+    print_table(
+        ["Run", "Seconds", "CPU seconds", "Peak MB", "Over `seqkit stats`", "With AVX2"], rows
+    )
+    for name in ("`predict`", "gzip"):
+        probe = [sys.executable, "-c", SERIAL_SHARE, runs[name][0], other]
+        share = float(subprocess.check_output(probe, text=True))
+        print(f"{name}: {share:.1%} of the CPU time is outside the workers.\n")
 
 
 def against_peers(inputs: Inputs, peers: Path) -> None:
@@ -91,8 +100,7 @@ def against_peers(inputs: Inputs, peers: Path) -> None:
 def shapes(inputs: Inputs) -> None:
     """Inputs that nothing was tuned on, and ten times the usual size."""
     files = {
-        "1 million reads of 100 nt": [inputs.short_reads(1_000_000)],
-        "10 million reads of 100 nt": [inputs.short_reads(10_000_000)],
+        "10 million reads of 150 nt": [inputs.short_reads(10_000_000)],
         "1,700 transcripts of 100 kb": [inputs.long_transcripts()],
         "100,000 simple repeats": [inputs.low_complexity()],
         "186,000 yeast contigs": [inputs.yeast_assembly()],

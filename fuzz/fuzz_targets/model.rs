@@ -49,6 +49,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             threshold: 0.5,
             code,
             detects_code: true,
+            with_features: false,
         }
         .call_all(&records, StrandChoice::Both);
         assert!(

@@ -34,6 +34,7 @@ impl StrandView {
             threshold: model.0.threshold,
             code: GeneticCode::numbered(genetic_code)?,
             detects_code: false,
+            with_features: false,
         };
         Ok(Self {
             predictor,
@@ -47,6 +48,15 @@ impl StrandView {
         let orfs = py.detach(|| self.predictor.orfs(self.strand()));
         orfs.into_iter()
             .map(|orf| (orf.span.start, orf.span.end, orf.has_start, orf.has_stop))
+            .collect()
+    }
+
+    /// 0-based and half-open too.
+    fn known_stretches(&self, py: Python<'_>) -> Vec<(usize, usize)> {
+        let spans = py.detach(|| self.predictor.known_stretches(self.strand()));
+        spans
+            .into_iter()
+            .map(|span| (span.start, span.end))
             .collect()
     }
 

@@ -163,3 +163,18 @@ impl Homologs {
         self.0.is_empty()
     }
 }
+
+#[pyfunction]
+pub fn starts_as_gff3(py: Python<'_>, path: PathBuf) -> bool {
+    py.detach(|| crate::input::annotation::starts_as_gff3(&path))
+}
+
+#[pyfunction]
+pub fn embeds_genome(py: Python<'_>, path: PathBuf) -> bool {
+    py.detach(|| crate::input::annotation::embeds_genome(&path))
+}
+
+#[pyfunction]
+pub fn text_size(py: Python<'_>, path: PathBuf, most: u64) -> PyResult<u64> {
+    Ok(py.detach(|| crate::input::text_size(&path, most))?)
+}

@@ -62,6 +62,7 @@ mod _core {
     #[pymodule_export]
     use super::{
         columns::join_column, explain::StrandView, inputs::Homologs, inputs::Input,
+        inputs::embeds_genome, inputs::starts_as_gff3, inputs::text_size,
         mitochondria::mitochondrial_stretches, models::CodingModel, models::ModelFile,
         orfs::OrfReport, orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
         sequences::spectrum, sequences::translate, tasks::Task, tasks::gene_columns,

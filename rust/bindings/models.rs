@@ -59,6 +59,10 @@ impl ModelFile {
         ))?))
     }
 
+    fn has_arrays(&self, prefix: &str) -> bool {
+        self.0.contents().any(|(name, _)| name.starts_with(prefix))
+    }
+
     /// A file with the arrays of `other` whose names start with `prefix` added.
     fn with_arrays_of(&self, other: &Self, prefix: &str) -> Self {
         let mut file = self.0.clone();

@@ -125,6 +125,7 @@ pub fn predict_task(
             threshold,
             code,
             detects_code,
+            with_features,
         },
         is_code_forced,
         samples_code: detects_code,
@@ -134,7 +135,6 @@ pub fn predict_task(
         classifier: classifier.map(|model| model.0.clone()),
         lncrnas: lncrnas.map(|rules| rules.0.clone()),
         peer: Peer::named(format)?,
-        with_features,
         report: orfs.map(|report| report.0.clone() as _),
         files: files
             .iter()

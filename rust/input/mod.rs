@@ -1,6 +1,7 @@
 //! The one input path: open, decompress, cut into chunks of whole records, parse.
 
 pub mod annotation;
+mod as_fasta;
 mod batch;
 mod bgzf;
 mod compression;
@@ -23,7 +24,7 @@ pub use fastx::diagnosis::quoted;
 pub use gene_map::{GeneMap, gene_in_id};
 pub use homologs::{Hit, Homologs};
 pub use lines::{Line, Lines};
-pub use open::{display_name, open_text, read_error};
+pub use open::{display_name, open_text, read_error, text_size};
 pub use other_formats::other_format;
 pub use proteins::read_proteins;
 pub use record_limit::chunk_bytes_for_rows;

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::compression::{Compression, Streams};
-use super::{Context, bgzf};
+use super::{Context, as_fasta, bgzf};
 use crate::error::{Error, Result};
 
 /// The path that means standard input.
@@ -20,8 +20,23 @@ const READ_BYTES: usize = 1 << 17;
 /// The text of a file or `-`, whatever its compression and byte-order mark, and its name.
 pub fn open_text(path: &Path, context: &Context) -> Result<(String, Box<dyn Read + Send>)> {
     let name = display_name(path);
-    let reader = decode(&name, Box::new(open(path)?), context)?;
+    let reader = decode_file(&name, open(path)?, context)?;
     Ok((name, reader))
+}
+
+/// The bytes of a file's text, counted up to `most`.
+pub fn text_size(path: &Path, most: u64) -> Result<u64> {
+    let (name, text) = open_text(path, &Context::without_threads(0))?;
+    io::copy(&mut text.take(most), &mut io::sink()).map_err(|error| read_error(&name, 0, &error))
+}
+
+pub(super) fn decode_file(
+    name: &str,
+    file: File,
+    context: &Context,
+) -> Result<Box<dyn Read + Send>> {
+    let raw = as_fasta::if_two_bit(file).map_err(|error| read_error(name, 0, &error))?;
+    decode(name, raw, context)
 }
 
 /// The error for a failure to read `name` after `lines` good lines.
@@ -71,7 +86,9 @@ pub(super) fn decode(
 ) -> Result<Box<dyn Read + Send>> {
     let counted = Counted(raw, context.bytes_read.clone());
     let bytes = decompress(BufReader::with_capacity(READ_BYTES, counted), context);
-    let bytes = bytes.map_err(|error| read_error(name, 0, &error))?;
+    let bytes = bytes
+        .and_then(as_fasta::if_bam)
+        .map_err(|error| read_error(name, 0, &error))?;
     let mut decoder = DecodeReaderBytesBuilder::new();
     Ok(Box::new(
         decoder.utf8_passthru(true).strip_bom(true).build(bytes),

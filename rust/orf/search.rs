@@ -29,6 +29,8 @@ pub struct OrfSearch<'a> {
     pub samples: OrfSamples,
     /// Only training hides any hits.
     pub hiding: Hiding,
+    /// Whether the features of the strands that are judged will be wanted too.
+    pub keeps_features: bool,
 }
 
 impl<'a> OrfSearch<'a> {
@@ -44,6 +46,7 @@ impl<'a> OrfSearch<'a> {
             matches: Matches::default(),
             samples: OrfSamples::default(),
             hiding: Hiding::default(),
+            keeps_features: false,
         }
     }
 

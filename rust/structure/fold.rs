@@ -6,7 +6,7 @@ use super::decode::{first_level, second_level};
 use super::partition::{
     BoltzmannFactors, MIN_PROBABILITY, PairProbability, PartitionFunction, WINDOW,
 };
-use super::scores::SCORES;
+use super::scores::{MAX_LOOP, SCORES};
 use crate::sequence::bases::AMBIGUOUS;
 use crate::sequence::dot_bracket::{Pair, Structure, partners};
 
@@ -17,10 +17,6 @@ const KNOT_THRESHOLD: f64 = 0.35;
 /// The fold for pseudoknots shortens each run of already paired bases to this many. That more than
 /// halves its cost, and finds as many knots.
 const MASKED_RUN: usize = 3;
-/// The fold for pseudoknots reads a long RNA in windows of this many bases, and not [`WINDOW`].
-const KNOT_WINDOW: usize = 360;
-/// A long RNA's interior loops have at most so many bases. Larger ones are rare and costly.
-const LARGEST_LOOP_IN_WINDOWS: usize = 14;
 
 thread_local!(static TABLES: RefCell<PartitionFunction> = RefCell::default());
 
@@ -34,39 +30,65 @@ pub struct Fold {
     pub log_z_per_base: f64,
 }
 
+/// How a model folds an RNA that is longer than [`WINDOW`].
+#[derive(Debug, Clone, Copy, serde::Deserialize)]
+pub struct LongRnas {
+    /// Neighbouring windows share at least one part in this many.
+    pub overlap: usize,
+    /// The most bases of an interior loop. Large ones are rare and costly.
+    pub largest_loop: usize,
+    /// The bases of a window in the fold for pseudoknots.
+    pub knot_window: usize,
+}
+
+impl LongRnas {
+    /// As a short RNA is folded.
+    pub const THOROUGH: Self = Self {
+        overlap: 2,
+        largest_loop: MAX_LOOP,
+        knot_window: WINDOW,
+    };
+
+    /// Whether these are within what the tables hold.
+    pub fn are_sound(self) -> bool {
+        (2..=10).contains(&self.overlap)
+            && (2..=MAX_LOOP).contains(&self.largest_loop)
+            && (100..=WINDOW).contains(&self.knot_window)
+    }
+}
+
 /// Folds by one model's scores.
 pub struct Folder {
-    whole: BoltzmannFactors,
-    in_windows: BoltzmannFactors,
+    short: BoltzmannFactors,
+    long: (BoltzmannFactors, LongRnas),
 }
 
 impl Folder {
     /// From scores in the layout of [`super::scores`].
-    pub fn new(scores: &[f32; SCORES]) -> Self {
+    pub fn new(scores: &[f32; SCORES], long: LongRnas) -> Self {
         Self {
-            whole: BoltzmannFactors::new(scores),
-            in_windows: BoltzmannFactors::with_loops_up_to(LARGEST_LOOP_IN_WINDOWS, scores),
+            short: BoltzmannFactors::new(scores),
+            long: (
+                BoltzmannFactors::with_loops_up_to(long.largest_loop, scores),
+                long,
+            ),
         }
     }
 
     /// Folds base codes, in time linear in their number beyond [`WINDOW`].
     pub fn fold(&self, bases: &[u8]) -> Fold {
-        fold(
-            if bases.len() > WINDOW {
-                &self.in_windows
-            } else {
-                &self.whole
-            },
-            bases,
-        )
+        match bases.len() > WINDOW {
+            true => fold(&self.long.0, self.long.1, bases),
+            false => fold(&self.short, LongRnas::THOROUGH, bases),
+        }
     }
 }
 
-fn fold(factors: &BoltzmannFactors, bases: &[u8]) -> Fold {
+fn fold(factors: &BoltzmannFactors, way: LongRnas, bases: &[u8]) -> Fold {
     let length = bases.len();
-    let (log_z_per_base, probabilities) = pair_probabilities(factors, bases, WINDOW);
+    let (log_z_per_base, probabilities) = pair_probabilities(factors, bases, WINDOW, way.overlap);
     let first = first_level(length, &probabilities, &THRESHOLDS);
-    let second = knots(factors, bases, &first);
+    let second = knots(factors, way, bases, &first);
     let levels = vec![first, second];
     Fold {
         structure: Structure { length, levels },
@@ -76,7 +98,7 @@ fn fold(factors: &BoltzmannFactors, bases: &[u8]) -> Fold {
 }
 
 /// IPknot's refinement of the second level: a fold in which the first level's bases cannot pair.
-fn knots(factors: &BoltzmannFactors, bases: &[u8], first: &[Pair]) -> Vec<Pair> {
+fn knots(factors: &BoltzmannFactors, way: LongRnas, bases: &[u8], first: &[Pair]) -> Vec<Pair> {
     if first.is_empty() {
         return Vec::new();
     }
@@ -86,12 +108,7 @@ fn knots(factors: &BoltzmannFactors, bases: &[u8], first: &[Pair]) -> Vec<Pair> 
     let places: Vec<usize> = (0..bases.len()).filter(|&at| !cut(at)).collect();
     let masked = |&at: &usize| partners[at].map_or(bases[at], |_| AMBIGUOUS);
     let free: Vec<u8> = places.iter().map(masked).collect();
-    let window = if bases.len() > WINDOW {
-        KNOT_WINDOW
-    } else {
-        WINDOW
-    };
-    let (_, mut likely) = pair_probabilities(factors, &free, window);
+    let (_, mut likely) = pair_probabilities(factors, &free, way.knot_window, way.overlap);
     for pair in &mut likely {
         (pair.i, pair.j) = (places[pair.i], places[pair.j]);
     }
@@ -105,10 +122,11 @@ fn pair_probabilities(
     factors: &BoltzmannFactors,
     bases: &[u8],
     window: usize,
+    overlap: usize,
 ) -> (f64, Vec<PairProbability>) {
     let width = bases.len().min(window);
     let slack = bases.len() - width;
-    let steps = slack.div_ceil(window * 2 / 3);
+    let steps = slack.div_ceil(window - window / overlap);
     let starts: Vec<usize> = (0..=steps).map(|k| k * slack / steps.max(1)).collect();
     let (mut log_z_per_base, mut all) = (0.0, Vec::new());
     for &start in &starts {

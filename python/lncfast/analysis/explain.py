@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lncfast import _core
 from lncfast.analysis.classify import classify
 from lncfast.analysis.features import features, spectrum
 from lncfast.analysis.fold import fold
+from lncfast.analysis.orfs import OrfListing
 from lncfast.analysis.predict import DEFAULT_MODEL, Prediction
-from lncfast.analysis.records import one_sequence
+from lncfast.analysis.reasons import reasons
+from lncfast.analysis.records import one_sequence, read_records
 from lncfast.engine.job import Job
 from lncfast.engine.model import ModelLike, load_model
 from lncfast.engine.sources import SequenceRecord
@@ -22,7 +26,9 @@ if TYPE_CHECKING:
     from lncfast.analysis.attribution import Weights
 
 SHORTEST_ORF = 30
-_CILIATE_CODE = 6
+# A record shows these codes again by itself.
+_FOUND_CODES = (1, 2, 5)
+_COMPLEMENTS = str.maketrans("ACGTURYKMBDHVacgturykmbdhv", "TGCAAYRMKVHDBtgcaayrmkvhdb")
 
 
 class Orf(NamedTuple):
@@ -40,7 +46,7 @@ class Explanation:
     """A transcript's call and the evidence for it. Each part is computed when first read."""
 
     def __init__(self, sequence: str, work: Prediction) -> None:
-        self.sequence = sequence
+        self.sequence, self._work = sequence, work
         self.model = load_model(work.model)
         job = Job({"sequence": sequence}, work, 1, is_subjob=True)
         table = job.table()
@@ -51,6 +57,64 @@ class Explanation:
         self.is_reverse: bool = self.call["strand"] == "-"
         self._reads_both = job.counts["both_strands"] > 0
         self._structure: str | None = None
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        """The verdict and what it rests on, in a few plain sentences."""
+        orf = self.chosen_orf
+        scores = self.codon_scores[orf.start - 1 : orf.end] if orf else self.codon_scores[:0]
+        codons = scores[::-1][3:-3:3] if self.is_reverse else scores[3:-3:3]
+        return reasons(self.call, self.protein, self.frameshifts, float(codons.sum()))
+
+    @cached_property
+    def _listed(self) -> list[dict[str, Any]]:
+        """The rows of `orfs --all`, each with its `cds`."""
+        work = OrfListing(replace(self._work, with_features=False), all=True, streams=("cds",))
+        table = Job({"sequence": self.sequence}, work, 1, is_subjob=True).table()
+        fasta = b"".join(text for piece in table.pieces for _, text in piece.streams)
+        columns = {name: values.tolist() for name, values in table.items()}
+        columns["cds"] = read_records(fasta, threads=1)["sequence"].tolist()
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    @cached_property
+    def _main(self) -> dict[str, Any] | None:
+        is_coding = self.call["label"] == "coding"
+        return next((orf for orf in self._listed if is_coding and orf["role"] == "main"), None)
+
+    @property
+    def protein(self) -> str:
+        """That of the chosen ORF, repaired at any frameshift. A non-coding record has one too."""
+        if self._main:
+            return str(self._main["protein"])
+        return _core.translate(self.cds, self.call["genetic_code"]).removesuffix("*")
+
+    @property
+    def cds(self) -> str:
+        """The bases that the protein comes from, 5' to 3', with the same repair."""
+        if self._main:
+            return str(self._main["cds"])
+        bases = self.sequence[max(self.call["orf_start"] - 1, 0) : self.call["orf_end"]]
+        return bases[::-1].translate(_COMPLEMENTS) if self.is_reverse else bases
+
+    @property
+    def frameshifts(self) -> list[int]:
+        """About where the frame of the protein changes."""
+        places = self._main["frameshifts"] if self._main else "."
+        return [] if places == "." else [int(place) for place in places.split(",")]
+
+    @property
+    def other_orfs(self) -> list[dict[str, Any]]:
+        """The rows of `lncfast orfs --all` but the chosen ORF's: coding ones, then by rank."""
+        own = [self.call[name] for name in ("strand", "orf_start", "orf_end")]
+        others = (orf for orf in self._listed if orf is not self._main)
+        others = (orf for orf in others if [orf["strand"], orf["start"], orf["end"]] != own)
+        return sorted(others, key=lambda orf: (not orf["coding_probability"] >= 0.5, _rank(orf)))
+
+    @cached_property
+    def known_stretches(self) -> list[Orf]:
+        """The stretches of the reported strand that look like known protein."""
+        spans = self._view(self.is_reverse).known_stretches()
+        return [Orf(self._frame(a, b, self.is_reverse), a + 1, b, False, False) for a, b in spans]
 
     @cached_property
     def orfs(self) -> list[Orf]:
@@ -139,6 +203,11 @@ def explain(
     return Explanation(one_sequence(sequence), work)
 
 
+def _rank(orf: dict[str, Any]) -> float:
+    """An ORF without a start codon has none, and comes last."""
+    return float(orf["rank"]) if orf["rank"] >= 1 else float("inf")
+
+
 def _printed(value: object) -> str:
     return f"{value:.6f}".replace("nan", "NA") if isinstance(value, float) else str(value)
 
@@ -148,12 +217,14 @@ def explain_row(sequence: str, model: ModelLike, strand: str, row: dict[str, str
 
     A run may change its decision midway, so the others are tried until one gives that row.
     """
-    # The record shows a mitochondrial code again by itself, but no code of the whole input.
     code = int(row["genetic_code"])
-    known_code = code if code == _CILIATE_CODE else None
-    for decision in (strand, "both", "oriented", "unproven", "undecided"):
+    decisions = (strand, "both", "oriented", "unproven", "undecided", "forward")
+    # Only an annotation shows this flag.
+    flags = ",".join(flag for flag in row["flags"].split(",") if flag != "nmd") or "."
+    for known_code, decision in product([None, code][code not in _FOUND_CODES :], decisions):
         found = explain(sequence, model=model, strand=decision, genetic_code=known_code)
         call = {name: _printed(value) for name, value in found.call.items()}
-        if call["label"] == "unscored" or all(call[name] == row[name] for name in call):
+        if call["label"] == "unscored" or call.items() <= (row | {"flags": flags}).items():
             break
+    found.call["flags"] = row["flags"]
     return found

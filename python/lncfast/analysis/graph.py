@@ -37,7 +37,7 @@ class _GivenStructures(Sources):
         super().__init__([])
         self.entries: list[tuple[str, str]] = []
         is_one = isinstance(structures, (str, os.PathLike))
-        keys, items = unpack([structures] if is_one else structures)
+        keys, items = unpack([structures] if is_one else structures, "structure")
         items = list(items)
         if keys is None and items and _is_path(items[0]):
             self.paths = items

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 
 from lncfast import _core
 from lncfast.analysis.predict import DEFAULT_MODEL, CallingOptions, Prediction
+from lncfast.engine.annotation import with_own_genome
 from lncfast.engine.job import Job, Work
 from lncfast.engine.model import load_model
 from lncfast.engine.sources import Source, StrPath, require_files
@@ -61,7 +62,7 @@ class OrfListing(Work):
             self.homologs = Path(self.homologs).absolute()
         model = load_model(self.calling.model)
         self._model_files = model.paths
-        if not model.arrays("cds."):
+        if not model.file.has_arrays("cds."):
             self.calling.model = model.with_arrays_of(load_model(DEFAULT_MODEL), "cds.")
 
     @property
@@ -93,5 +94,5 @@ def orfs(source: Source, *, threads: int | None = None, **options: Unpack[OrfOpt
 
     The source and the keywords are those of `predict`, and `OrfOptions` lists three more.
     """
-    work = OrfListing.of(dict(options))
+    work = OrfListing.of(with_own_genome(source, options))
     return Job(work.calling.sources(source), work, threads).table()

@@ -12,7 +12,7 @@ from lncfast import _core
 from lncfast.analysis.classify import DEFAULT_MODEL as DEFAULT_CLASS_MODEL
 from lncfast.analysis.genes import FastaGenes, find_coding_genes
 from lncfast.analysis.lncrnas import LncrnaRules, RuleOptions
-from lncfast.engine.annotation import Annotation
+from lncfast.engine.annotation import Annotation, with_own_genome
 from lncfast.engine.job import Job, Progress, Work
 from lncfast.engine.model import Model, ModelLike, ShippedName, load_model
 from lncfast.engine.sources import Source, Sources, StrPath
@@ -205,7 +205,7 @@ def predict(
     A source is a path, several paths, a sequence, a list or dict of sequences, FASTA text or
     Biopython records. `PredictOptions` lists the other keywords.
     """
-    work = Prediction.of(options)
+    work = Prediction.of(with_own_genome(source, options))
     return Job(work.sources(source), work, threads).table()
 
 
@@ -217,5 +217,5 @@ def iter_predict(
     **options: Unpack[PredictOptions],
 ) -> Iterator[Table]:
     """Like `predict`, in batches: memory does not grow with the source."""
-    work = Prediction.of(options)
+    work = Prediction.of(with_own_genome(source, options))
     return Job(work.sources(source), work, threads, progress=progress).tables()

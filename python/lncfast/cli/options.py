@@ -20,7 +20,7 @@ def add_inputs_and_output(parser: ArgumentParser, output: str = "the table") -> 
         type=Path,
         nargs="+",
         metavar="INPUT",
-        help="FASTA or FASTQ, plain or gzip, bzip2, xz or zstd; - for standard input",
+        help="FASTA or FASTQ (plain or compressed), BAM or 2bit; - for standard input",
     )
     parser.add_argument(
         "-o",
@@ -74,7 +74,9 @@ def add_annotation(parser: ArgumentParser) -> _ActionsContainer:
     """Adds the options that make INPUT an annotation, and gives their group."""
     group = parser.add_argument_group("annotations")
     group.add_argument(
-        "--genome", metavar="FASTA", help="splice from this genome: INPUT is GTF, GFF3 or BED12"
+        "--genome",
+        metavar="FASTA",
+        help="splice from this FASTA or 2bit genome: INPUT is GTF, GFF3 or BED12",
     )
     add_any_splice_sites(group)
     return group

@@ -8,6 +8,7 @@ from copy import copy
 from pathlib import Path
 
 from lncfast import _core
+from lncfast.engine.notes import renamed
 from lncfast.engine.sources import Sources, StrPath, is_pipe
 from lncfast.errors import ClusterError, UsageError
 
@@ -28,7 +29,7 @@ class Part(Sources):
         self._stamps = {path: _stamp(path) for path in self._names}
         self.bytes = Path(self.paths[0]).stat().st_size
         self.index, self.count = 0, 1
-        self.input_number = 0
+        self.input_number, self.labels = 0, None
         self.input_name: str | None = None
         """Its rows' value in the column `input`, if the table has one."""
 
@@ -68,9 +69,7 @@ class Part(Sources):
 
     def as_given(self, message: str) -> str:
         """A worker's message, with the files named as the caller named them."""
-        for path in sorted(self._names, key=len, reverse=True):
-            message = message.replace(path, self._names[path])
-        return message
+        return renamed(message, self._names)
 
 
 def parts_of(sources: Sources) -> list[Part]:

@@ -4,6 +4,7 @@ from typing import Unpack
 
 from lncfast.analysis.predict import CatalogueOptions
 from lncfast.commands.predict import write_run
+from lncfast.engine.annotation import with_own_genome
 from lncfast.engine.job import TABLE, Progress, Summary
 from lncfast.engine.outputs import new_folder
 from lncfast.engine.sources import Source, Sources, StrPath
@@ -34,10 +35,12 @@ def catalogue(
     """
     from lncfast.reports.catalogue import CatalogueReport
 
-    files = _FILES if options.get("genome") is None else _FILES | _FILES_ON_A_GENOME
-    sources = source if options.get("genome") is not None else Sources(source)
+    settings = with_own_genome(source, options)
+    has_genome = settings.get("genome") is not None
+    files = _FILES | _FILES_ON_A_GENOME if has_genome else _FILES
+    sources = source if has_genome else Sources(source)
     if isinstance(sources, Sources) and len(sources.paths) > 1:
         raise UsageError("a catalogue is of one assembly; merge the files, or make one of each")
     with new_folder(output) as folder:
         paths = {name: folder / file for name, file in files.items()}
-        return write_run(sources, paths, dict(options), CatalogueReport(), threads, progress)
+        return write_run(sources, paths, settings, CatalogueReport(), threads, progress)

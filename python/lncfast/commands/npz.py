@@ -79,4 +79,6 @@ def _collect(parts: list[_Part], waiting: int, member: BinaryIO) -> None:
     np.lib.format.write_array_header_1_0(member, header)
     for offset, rows, own in parts:
         content = os.pread(waiting, rows * own.itemsize, offset)
-        member.write(content if own == dtype else np.frombuffer(content, own).astype(dtype).tobytes())
+        member.write(
+            content if own == dtype else np.frombuffer(content, own).astype(dtype).tobytes()
+        )

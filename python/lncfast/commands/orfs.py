@@ -1,8 +1,9 @@
 """`lncfast orfs`: the table of ORFs, and the files that TransDecoder writes."""
 
-from typing import Annotated, Any, TypedDict, Unpack
+from typing import Annotated, TypedDict, Unpack
 
 from lncfast.analysis.orfs import OrfListing, OrfOptions
+from lncfast.engine.annotation import with_own_genome
 from lncfast.engine.job import TABLE, Job, Progress, Summary
 from lncfast.engine.sources import Source, StrPath
 
@@ -38,7 +39,7 @@ def write_orfs(
     `output` gets the table, and `OrfFiles` lists the keywords for the other files. With
     `genome_coordinates` and an annotation, GFF3 and BED place the ORFs on the genome.
     """
-    settings: dict[str, Any] = dict(options)
+    settings = with_own_genome(source, options)
     files = {name: path for name in ORF_FILES if (path := settings.pop(name, None)) is not None}
     work = OrfListing.of(
         settings | {"genome_coordinates": genome_coordinates, "streams": (*files,)}

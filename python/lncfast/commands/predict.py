@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
 
 from lncfast.analysis.predict import Prediction, PredictOptions
 from lncfast.commands.genes import GeneTable, LncrnaGenes
+from lncfast.engine.annotation import with_own_genome
 from lncfast.engine.job import TABLE, Job, Progress, Summary
 from lncfast.engine.sources import Source, Sources, StrPath
 from lncfast.errors import InputError
@@ -49,7 +50,7 @@ def write_predictions(
     `summary` gets the counts and settings, as JSON for MultiQC. `report` gets an HTML page of
     counts and plots.
     """
-    settings: dict[str, Any] = dict(options)
+    settings = with_own_genome(source, options)
     files = {name: settings.pop(name, None) for name in RECORD_FILES}
     paths = {TABLE: output, **files, "summary": summary, "report": report}
     page = None

@@ -3,12 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from lncfast import _core
 from lncfast.engine.sources import STANDARD_STREAM, Source, Sources, StrPath, require_files
 from lncfast.errors import UsageError
+
+_LONG_PATH = 1024
+
+
+def with_own_genome(source: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of a run, with a source that is GFF3 and ends in its sequences as `genome`."""
+    path = source[0] if isinstance(source, list) and len(source) == 1 else source
+    is_path = isinstance(path, os.PathLike) or (isinstance(path, str) and len(path) < _LONG_PATH)
+    if options.get("genome") is None and is_path:
+        name = os.fspath(path)
+        if name != STANDARD_STREAM and os.path.isfile(name) and _core.embeds_genome(name):  # noqa: PTH113
+            return {**options, "genome": name}
+    return dict(options)
 
 
 class Annotation(Sources):

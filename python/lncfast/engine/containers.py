@@ -6,18 +6,27 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from lncfast.engine.table import Table
 from lncfast.errors import InputError, InputTypeError
 
 # The core ends an id at the first of these.
 _BLANKS = " \t\n\r\f"
+_UNDERSCORES = str.maketrans(_BLANKS, "_" * len(_BLANKS))
 # How Python, NumPy, pandas and masked arrays print a missing value.
 _MISSING = ("None", "nan", "<NA>", "--")
 
 
-def unpack(container: Any) -> tuple[list[str] | None, Iterable[Any]]:
-    """The keys, if it has any, and the items. A lazy iterable stays lazy."""
+def unpack(container: Any, column: str = "sequence") -> tuple[list[str] | None, Iterable[Any]]:
+    """The keys, if it has any, and the items. A lazy iterable stays lazy.
+
+    Of one of our tables, the items are in `column`.
+    """
     if isinstance(container, (list, tuple)):
         return None, container
+    if isinstance(container, Table):
+        if column not in container:
+            raise InputTypeError(f"got a table of results without {column}s; pass its source")
+        return _as_text(container.get("title", container["id"])), list(container[column])
     if isinstance(container, Mapping):
         return _as_text(container), list(container.values())
     # Attributes are looked up on the type: a series or a table also has one for each of its labels.
@@ -42,11 +51,24 @@ def unpack(container: Any) -> tuple[list[str] | None, Iterable[Any]]:
         raise InputTypeError(f"got {described(container)}; pass paths or sequences") from None
 
 
+def index_of(container: Any) -> Any:
+    """That of a pandas series or frame, or else None."""
+    return container.index if hasattr(type(container), "iloc") else None
+
+
+def as_ids(keys: list[str]) -> list[str]:
+    """The keys with `_` for each blank."""
+    return [key.translate(_UNDERSCORES) for key in keys] if _has_blank("".join(keys)) else keys
+
+
+def _has_blank(text: str) -> bool:
+    return any(blank in text for blank in _BLANKS)
+
+
 def require_ids(keys: list[str]) -> None:
     """Refuses a key that would be cut short as an id, and so no longer find its row."""
-    joined = "".join(keys)
-    if any(blank in joined for blank in _BLANKS):
-        key = next(key for key in keys if any(blank in key for blank in _BLANKS))
+    if _has_blank("".join(keys)):
+        key = next(filter(_has_blank, keys))
         raise InputError(
             f"the name {key[:100]!r} has a space, a tab or a line break, which no id can hold; "
             "replace them with _, or keep only the first word"
@@ -68,7 +90,7 @@ def _as_text(keys: Iterable[object]) -> list[str]:
 
 
 def _column_names(container: Any) -> list[Any] | None:
-    """Those of a table of pyarrow, pandas, polars or lncfast, or of an array of records."""
+    """Those of a table of pyarrow, pandas or polars, or of an array of records."""
     for attribute in ("column_names", "columns"):
         if hasattr(type(container), attribute):
             return list(getattr(container, attribute))

@@ -154,12 +154,26 @@ class Job:
 
     def table(self) -> Table:
         """All rows."""
-        pieces = list(self.pieces())
-        return Table(self.task, pieces, self.notes)
+        self.sources.allow_any_labels()
+        return self._table_of(list(self.pieces()))
 
     def tables(self) -> Iterator[Table]:
         """The rows in batches, in memory that does not grow with the source."""
-        return (Table(self.task, [piece], self.notes) for piece in self.pieces() if piece.rows)
+        self.sources.allow_any_labels()
+        return (self._table_of([piece]) for piece in self.pieces() if piece.rows)
+
+    def _table_of(self, pieces: list[_core.Piece]) -> Table:
+        """Of the pieces that came last."""
+        table = Table(self.task, pieces, self.notes)
+        if self.sources.labels is None or "id" not in table:
+            return table
+        if "orf_id" in table:
+            labels = self.sources.labels_of(table["id"])
+        else:
+            labels = self.sources.labels[
+                self.counts["records"] - len(table) : self.counts["records"]
+            ]
+        return Table(self.task, pieces, self.notes, labels)
 
     def open_outputs(
         self, paths: Mapping[str, StrPath | None], *models: Model

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +44,13 @@ def notes_and_warnings(
         "notes": [text(note) for note in notes if not note.is_warning],
         "warnings": [text(note) for note in notes if note.is_warning],
     }
+
+
+def renamed(message: str, names: Mapping[str, str]) -> str:
+    """With each of some paths replaced by its name."""
+    for path in sorted(names, key=len, reverse=True):
+        message = message.replace(path, names[path])
+    return message
 
 
 def warn(message: object) -> None:

@@ -12,8 +12,9 @@ from typing import Any, Protocol, TypeAlias
 
 from lncfast import _core
 from lncfast.engine.bare_text import SHORT_TEXT, fault_of, is_plain
-from lncfast.engine.containers import described, require_ids, unpack
+from lncfast.engine.containers import as_ids, described, index_of, require_ids, unpack
 from lncfast.engine.pipes import Pipe
+from lncfast.engine.table import Table
 from lncfast.errors import InputError, InputTypeError, MissingInputError
 
 
@@ -31,6 +32,7 @@ Source: TypeAlias = (
     StrPath
     | bytes
     | SequenceRecord
+    | Table
     | Mapping[str, str | bytes | SequenceRecord]
     | Iterable[StrPath | bytes | SequenceRecord]
 )
@@ -59,11 +61,14 @@ class Sources:
         "_pipes",
         "_shows_ids",
         "_titles",
+        "labels",
         "paths",
     )
 
     def __init__(self, source: Source, *, shows_ids: bool = True) -> None:
         self.paths: list[StrPath] = []
+        self.labels: Any = None
+        """The index of a pandas series, which its tables get back."""
         self._pipes: dict[int, Pipe] = {}
         self._content: bytes | None = None
         self._titles: list[str] | None = None
@@ -85,6 +90,9 @@ class Sources:
             self._sort([source])
         else:
             self._titles, self._items = unpack(source)
+            self.labels = index_of(source)
+            # A table's titles are those of a file.
+            self._shows_ids &= not isinstance(source, Table)
             if self._titles is None:
                 self._sort(self._items)
         if self.paths:
@@ -134,6 +142,16 @@ class Sources:
                 if not items:
                     return
                 yield [self._in_memory(items, start)]
+
+    def labels_of(self, ids: Iterable[str]) -> Any:
+        """The index's entries for these ids; of equal ones, the last."""
+        places = {title: place for place, title in enumerate(self._titles or ())}
+        return self.labels[[places[name] for name in ids]]
+
+    def allow_any_labels(self) -> None:
+        """For a table that gets the index back, and so shows no id that stands for a label."""
+        if self.labels is not None and self._titles:
+            self._titles = as_ids(self._titles)
 
     def heads(self, cleanup: ExitStack) -> Iterator[_core.Input]:
         """The start of each input, none of which is used up.

@@ -41,15 +41,26 @@ def orfs(explanation: Explanation, ax: Axes | None = None) -> Figure:
         ax.broken_barh(spans, (row - 0.25, 0.5), facecolor=colour, alpha=0.55 if is_read else 1)
     if chosen := explanation.chosen_orf:
         row, colour = FRAMES.index(chosen.frame), _FRAME_COLOURS[abs(chosen.frame) - 1]
-        label = f"chosen: {chosen.start:,} to {chosen.end:,}"
+        label = "chosen"
         ax.broken_barh(
             [_span(chosen)], (row - 0.36, 0.72), facecolor=colour, edgecolor=INK, label=label
         )
-        canvas.legend(ax, loc="upper right", borderpad=0, borderaxespad=0.1)
+        _mark_evidence(ax, explanation)
+        canvas.legend(ax, loc="upper right", ncols=3, borderpad=0, borderaxespad=0.1)
     ax.set_yticks(range(len(FRAMES)), [f"{frame:+}" for frame in FRAMES])
     ax.set_ylim(len(FRAMES) - 0.4, -1.5)
     _along_sequence(ax, explanation)
     return figure
+
+
+def _mark_evidence(ax: Axes, explanation: Explanation) -> None:
+    if stretches := explanation.known_stretches:
+        rows, starts, ends = zip(
+            *((FRAMES.index(s.frame), s.start, s.end) for s in stretches), strict=True
+        )
+        ax.hlines(rows, starts, ends, color=INK, linewidth=2.5, label="known protein")
+    if places := explanation.frameshifts:
+        ax.vlines(places, -0.6, len(FRAMES), canvas.CODING, "dashed", label="frameshift")
 
 
 def coding_score(explanation: Explanation, ax: Axes | None = None) -> Figure:
@@ -75,7 +86,7 @@ def coding_score(explanation: Explanation, ax: Axes | None = None) -> Figure:
 
 def spectrum(explanation: Explanation, ax: Axes | None = None) -> Figure:
     """The power spectrum, with the place of the period-3 peak (LncRNApred's Fig 3)."""
-    figure, ax = canvas.start(ax, "Power spectrum", "frequency k / N", "power over the mean", 3.2)
+    figure, ax = canvas.start(ax, "Power spectrum", "frequency k / N", "power over the mean", 4.2)
     power = explanation.spectrum
     # The second half mirrors the first, and k = 0 only counts the bases.
     half = power[1 : len(power) // 2 + 1]
@@ -96,30 +107,35 @@ def spectrum(explanation: Explanation, ax: Axes | None = None) -> Figure:
 
 
 def weights(explanation: Explanation, ax: Axes | None = None, count: int = 8) -> Figure:
-    """The `count` features that moved the score most, each with its value and the typical one."""
+    """The way from a typical transcript's score to this one's, by the `count` weightiest features.
+
+    Each feature has its value, and the typical one in brackets.
+    """
     found = explanation.weights
-    figure, ax = canvas.start(
-        ax,
-        "Features that weighed most",
-        f"← noncoding  |  change in {found.unit}  |  coding →",
-        height=3.2,
-    )
+    axis = f"← non-coding  |  {found.unit}  |  coding →"
+    figure, ax = canvas.start(ax, "What moved the score", axis, height=4.2)
     shown = [feature for feature in found.features[:count] if feature.weight]
     if not shown:
         canvas.say_empty(ax, "No complete ORF is long enough to code")
         return figure
-    moves = [feature.weight for feature in shown]
-    colours = [CALL_COLOURS["coding" if move > 0 else "noncoding"] for move in moves]
-    ax.barh(range(len(shown)), moves, 0.34, color=colours)
-    reach = 1.05 * max(map(abs, moves))
-    rows = np.arange(len(shown))
-    ax.barh(rows, 2 * reach, 0.34, left=-reach, color=FAINT, alpha=0.3, zorder=0)
-    ax.vlines(0 * rows, rows - 0.2, rows + 0.2, color=MUTED, linewidth=0.7)
-    for row, feature in enumerate(shown):
-        label = f"{feature.description}: {_short(feature.value)} ({_short(feature.typical)})"
-        ax.text(-reach, row - 0.26, label, fontsize=SMALL, color=INK, in_layout=False)
-    ax.set(xlim=(-reach, reach), ylim=(count - 0.5, -0.9), yticks=[])
-    ax.xaxis.set_major_locator(MaxNLocator(5, symmetric=True))
+    cutoff = 0 if found.unit == "log-odds" else explanation.model.header["threshold"]
+    names = [f"{own.description}: {_short(own.value)} ({_short(own.typical)})" for own in shown]
+    names = ["a typical transcript", *names, "all other features", "this transcript"]
+    steps = np.cumsum([found.typical_score, *(feature.weight for feature in shown)])
+    starts = np.array([cutoff, *steps, cutoff])
+    ends = np.array([*steps, found.score, found.score])
+    calls = ["coding" if move > 0 else "noncoding" for move in ends - starts]
+    rows, reach = np.arange(len(names)), 1.05 * np.abs(ends - cutoff).max()
+    ax.barh(rows, 2 * reach, 0.34, left=cutoff - reach, color=FAINT, alpha=0.3, zorder=0)
+    ax.barh(rows, ends - starts, 0.34, starts, color=[MUTED, *map(CALL_COLOURS.get, calls[1:])])
+    ax.vlines(cutoff + 0 * rows, rows - 0.19, rows + 0.19, color=INK, linewidth=0.8)
+    for row, name in enumerate(names):
+        weight = "bold" if row in (0, rows[-1]) else "normal"
+        ax.text(
+            cutoff - reach, row - 0.26, name, size=SMALL, color=INK, weight=weight, in_layout=False
+        )
+    ax.set(xlim=(cutoff - reach, cutoff + reach), ylim=(len(names) - 0.5, -0.9), yticks=[])
+    ax.xaxis.set_major_locator(MaxNLocator(5))
     ax.spines["left"].set_visible(False)
     return figure
 

@@ -1,7 +1,7 @@
 """The report of a lncRNA catalogue. Its bars are plain HTML, so it needs no plotting library."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -30,15 +30,15 @@ _COMPARED: dict[str, tuple[str, Sequence[float]]] = {
 class CatalogueReport:
     """Gathers the measures of a run's lncRNAs and mRNAs."""
 
-    def __init__(self) -> None:
-        self._measures = bytearray()
+    def __init__(self, names: Mapping[str, str] | None = None) -> None:
+        self._names, self._measures = names, bytearray()
         self.readers: dict[str, Callable[[bytes], None]] = {
             "catalogue_measures": self._measures.extend
         }
         """By the name of the core's stream that each takes."""
 
     def to_bytes(self, job: Job, work: Prediction) -> bytes:
-        counts, page = job.counts, Page("lncRNA catalogue")
+        counts, page = job.counts, Page("lncRNA catalogue", self._names)
         tiles = {"lncRNAs": counts["lncrna"], "lncRNA genes": counts["lncrna_genes"]}
         page.counts(tiles | {"transcripts in all": counts["records"], "coding": counts["coding"]})
         page.warnings(job.notes)
@@ -51,7 +51,7 @@ class CatalogueReport:
         self._add_comparisons(page)
         self.add_details(page, job, work)
         page.heading("Methods")
-        page.quotation(methods_paragraph(job, work))
+        page.quotation(methods_paragraph(job, work, page.name_of))
         for reference in references():
             page.text(reference)
         return page.to_bytes()

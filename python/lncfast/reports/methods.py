@@ -1,6 +1,6 @@
 """A paragraph for the methods of a paper, from a run's own settings."""
 
-from pathlib import Path
+from collections.abc import Callable
 
 from lncfast import _core
 from lncfast.analysis.lncrnas import LncrnaRules
@@ -9,8 +9,7 @@ from lncfast.engine.job import Job
 from lncfast.engine.sources import StrPath
 
 
-def methods_paragraph(job: Job, work: Prediction) -> str:
-    """Files go by their names alone, since reports are passed around."""
+def methods_paragraph(job: Job, work: Prediction, name_of: Callable[[StrPath], str]) -> str:
     counts, rules = job.counts, work.lncrnas or LncrnaRules()
     strands = {
         "forward": "on the given strand",
@@ -18,21 +17,23 @@ def methods_paragraph(job: Job, work: Prediction) -> str:
         "auto": f"with {counts['both_strands']:,} of them read on both strands",
     }[work.strand]
     code = "" if work.genetic_code is None else f" and NCBI genetic code {work.genetic_code}"
-    spliced = f", spliced from {_name(work.genome)}," if work.genome else ""
+    paths = job.sources.paths
+    origin = f" of {name_of(paths[0])}" if work.genome or len(paths) == 1 else ""
+    origin += f", spliced from {name_of(work.genome)}," if work.genome else ""
     sentences = [
-        f"The {counts['records']:,} transcripts{spliced} were classified with lncfast "
+        f"The {counts['records']:,} transcripts{origin} were classified with lncfast "
         f"{_core.__version__} (model {work.models[0].name}), which builds on LncRNApred (Pian et "
         f"al. 2016) and RNAcon (Panwar et al. 2014), {strands}{code}. A transcript was called "
         f"coding from a probability of {work.cutoff:g}.",
     ]
     has_genes = work.genome is not None or "records_with_genes" in counts
-    if reasons := _reasons(work, rules, has_genes):
+    if reasons := _reasons(work, rules, has_genes, name_of):
         sentences.append(f"Non-coding transcripts were left out if they {_listed(reasons)}.")
     genes = f" of {counts['lncrna_genes']:,} genes" if has_genes else ""
     sentences.append(f"This left {counts['lncrna']:,} lncRNAs{genes}.")
     if work.reference is not None:
         sentences.append(
-            f"They were compared with {_name(work.reference)} by the class codes of GffCompare, "
+            f"They were compared with {name_of(work.reference)} by the class codes of GffCompare, "
             f"and {counts['known_lncrna']:,} of them matched a known transcript."
         )
     return " ".join(sentences)
@@ -49,7 +50,9 @@ def references() -> list[str]:
     ]
 
 
-def _reasons(work: Prediction, rules: LncrnaRules, has_genes: bool) -> list[str]:
+def _reasons(
+    work: Prediction, rules: LncrnaRules, has_genes: bool, name_of: Callable[[StrPath], str]
+) -> list[str]:
     """Those of the rules that were on, and had something to judge by."""
     limits = {"a TPM": rules.min_tpm, "a coverage": rules.min_coverage}
     least = [f"{name} below {limit:g}" for name, limit in limits.items() if limit is not None]
@@ -65,7 +68,7 @@ def _reasons(work: Prediction, rules: LncrnaRules, has_genes: bool) -> list[str]
         "codes_in_reverse": work.strand == "auto"
         and not work.genome
         and "coded on their other strand while their orientation was unproven",
-        "homolog": rules.homologs and f"had a hit in {_name(rules.homologs)}",
+        "homolog": rules.homologs and f"had a hit in {name_of(rules.homologs)}",
         "low_confidence": rules.confident_only and "were non-coding with low confidence",
     }
     return [str(words) for name, words in reasons.items() if words and name not in rules.keep]
@@ -73,7 +76,3 @@ def _reasons(work: Prediction, rules: LncrnaRules, has_genes: bool) -> list[str]
 
 def _listed(parts: list[str]) -> str:
     return ", or ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
-def _name(path: StrPath) -> str:
-    return Path(path).name

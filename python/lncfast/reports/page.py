@@ -1,5 +1,6 @@
 """A report's page: no script, and nothing outside the one file."""
 
+import os
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
@@ -8,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from lncfast._core import __version__
-from lncfast.engine.notes import Note
+from lncfast.engine.notes import Note, renamed
+from lncfast.engine.sources import StrPath
 
 MOST_LISTED = 20
 STYLE = Path(__file__).with_name("base.css")
@@ -20,9 +22,17 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 class Page:
     """Parts from top to bottom. Every argument is text, never markup."""
 
-    def __init__(self, title: str) -> None:
-        self._title = escape(title)
+    def __init__(self, title: str, names: Mapping[str, str] | None = None) -> None:
+        """`names` has what to call some paths, such as those at which uploads were kept."""
+        self._title, self._names = escape(title), names or {}
         self._parts: list[str] = []
+
+    def name_of(self, path: StrPath) -> str:
+        """Files go by their names alone, since reports are passed around."""
+        return self._names.get(os.fspath(path), Path(path).name)
+
+    def _by_name(self, note: Note) -> str:
+        return f"{self.name_of(note.input)}: {renamed(note.message, self._names)}."
 
     def heading(self, text: str) -> None:
         self._parts.append(f"<h2>{escape(text)}</h2>")
@@ -34,12 +44,12 @@ class Page:
         """Those of `notes` that are warnings."""
         for note in notes:
             if note.is_warning:
-                self._parts.append(f'<p class="warning">Warning: {escape(_by_name(note))}</p>')
+                self._parts.append(f'<p class="warning">Warning: {escape(self._by_name(note))}</p>')
 
     def notes(self, notes: Iterable[Note]) -> None:
         """Those of `notes` that are not."""
         for note in islice((note for note in notes if not note.is_warning), MOST_LISTED):
-            self.text(_by_name(note))
+            self.text(self._by_name(note))
 
     def tiles(self, figures: Mapping[str, str]) -> None:
         """A few large figures, each under its name."""
@@ -107,11 +117,6 @@ class Page:
         ]
         # A file's name need not be UTF-8.
         return "\n".join(lines).encode(errors="replace")
-
-
-def _by_name(note: Note) -> str:
-    """Files go by their names alone, since reports are passed around."""
-    return f"{Path(note.input).name}: {note.message}."
 
 
 def _bar(length: float, figure: str) -> str:

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 
 from lncfast import _core, plots
+from lncfast.analysis.classify import readable_class
 from lncfast.analysis.distributions import Distributions
 from lncfast.analysis.predict import Prediction
 from lncfast.engine.job import Job
@@ -27,8 +27,8 @@ _BYTES_AT_A_TIME = 1 << 20
 class PredictionReport(CatalogueReport):
     """The catalogue's report, with the distributions of all calls."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, names: Mapping[str, str] | None = None) -> None:
+        super().__init__(names)
         self.readers["measures"] = self._read_measures
         self._distributions, self._waiting = Distributions(), bytearray()
 
@@ -75,7 +75,8 @@ class ClassReport:
         records, named = job.counts["records"], job.counts["named"]
         page.counts({"records": records, "named": named, "not named": records - named})
         caption = "A record that fits no class well is called other."
-        page.plot(caption, plots.counts, self._classes, wide=True)
+        classes = {readable_class(name): count for name, count in self._classes.items()}
+        page.plot(caption, plots.counts, classes, wide=True)
         for measure in ("probability", "length"):
             caption = "For the five commonest classes at most."
             page.plot(caption, plots.distribution, self._distributions, measure)
@@ -84,8 +85,7 @@ class ClassReport:
 
 
 def _add_settings(page: Page, job: Job, model: Model, settings: Mapping[str, object]) -> None:
-    """Files go by their names alone, since reports are passed around."""
-    names = [Path(path).name for path in job.sources.paths]
+    names = [page.name_of(path) for path in job.sources.paths]
     more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
     inputs = {"input": ", ".join(names[:MOST_LISTED]) + more} if names else {}
     page.heading("How it was run")

@@ -29,7 +29,7 @@ def _sequences(samples: Any) -> list[Any]:
     """From a list, an array, a series or a table of one column."""
     if isinstance(samples, (str, bytes, os.PathLike)) or is_one_sequence(samples):
         raise InputError("X is one sequence or path; pass a list of sequences")
-    if isinstance(samples, (Mapping, Set)):
+    if isinstance(samples, (Mapping, Set)) and not isinstance(samples, Table):
         raise InputError(f"X is a {type(samples).__name__}; pass its sequences as a list")
     return list(unpack(samples)[1])
 

@@ -10,18 +10,28 @@ from fastapi.responses import FileResponse
 
 import lncfast
 from lncfast import _core, plots
+from lncfast.analysis.classify import readable_class
 from lncfast.analysis.predict import Strand
 from lncfast.engine.notes import notes_and_warnings
 from lncfast.plots.canvas import USUAL_WIDTH
 from lncfast.web.receiving import Receiver
-from lncfast.web.uploads import FILES, Upload, Uploads
+from lncfast.web.rows import NUMERIC
+from lncfast.web.uploads import Attachment, Upload, Uploads
 
 LONGEST_FOLDED = 20_000
 # Above any known transcript. The spectrum takes up to 200 bytes a base.
 LONGEST_EXPLAINED = 500_000
+_MOST_OTHER_ORFS = 50
+_PURPOSES = {
+    "universal": "best for any eukaryote",
+    "lncrnapred": "a paper's, for human",
+    "rnacon": "a paper's, for small RNAs",
+}
 router = APIRouter(prefix="/api")
 Json = dict[str, Any]
 Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait for the job to end")]
+Name = Annotated[str, Query(max_length=255, description="What to call the file")]
+Size = Annotated[int, Query(ge=0, description="Its bytes, at the end of the body")]
 Width = Annotated[int, Query(ge=260, le=2000, description="In pixels")]
 
 
@@ -61,6 +71,7 @@ async def _status(upload: Upload, wait: float) -> Json:
     if wait and upload.work:
         await asyncio.wait([asyncio.wrap_future(upload.work)], timeout=wait)
     summary = upload.summary if upload.state == "done" else None
+    notes = summary.notes if summary else []
     return {
         "id": upload.id,
         "name": upload.name,
@@ -70,7 +81,8 @@ async def _status(upload: Upload, wait: float) -> Json:
         "progress": upload.progress,
         "error": upload.error,
         "counts": summary.counts if summary else {},
-        **notes_and_warnings(summary.notes if summary else [], lambda note: note.message),
+        "files": upload.files,
+        **notes_and_warnings(notes, lambda note: upload.without_paths(note.message)),
     }
 
 
@@ -83,7 +95,9 @@ async def info(request: Request) -> Json:
     """The version, the models (the default first) and the limits."""
     state = request.app.state
     limits = vars(state.uploads.limits)
-    return {"version": lncfast.__version__, "models": list(state.models), "limits": limits}
+    purposes = {name: _PURPOSES.get(name, "your own model") for name in state.models}
+    offered = {"models": list(state.models), "purposes": purposes}
+    return {"version": lncfast.__version__, **offered, "limits": limits}
 
 
 @router.post("/jobs", status_code=201)
@@ -91,10 +105,17 @@ async def submit(
     request: Request,
     model: str | None = None,
     strand: Strand = "auto",
-    name: Annotated[str, Query(max_length=255, description="What to call the input")] = "input",
+    name: Name = "input",
+    genome_bytes: Size = 0,
+    genome_name: Name = "genome",
+    reference_bytes: Size = 0,
+    reference_name: Name = "reference",
     wait: Wait = 0,
 ) -> Json:
-    """Starts on the body: a sequence file or, as `text/plain`, also a sequence without a title."""
+    """Starts on the body: a sequence file or, as `text/plain`, also a sequence without a title.
+
+    It may also be an annotation, followed by its genome and then by a reference.
+    """
     uploads: Uploads = request.app.state.uploads
     receiver: Receiver = request.app.state.receiver
     models: dict[str, lncfast.Model] = request.app.state.models
@@ -109,9 +130,16 @@ async def submit(
     upload = uploads.add(name, models[model], strand)
     try:
         await receiver.receive(request.stream(), upload.body)
+        if genome_bytes + reference_bytes > upload.body.stat().st_size:
+            raise HTTPException(400, "the body is shorter than its genome and its reference")
     except BaseException:
         uploads.delete(upload)
         raise
+    attached = {
+        "genome": Attachment(genome_name, genome_bytes),
+        "reference": Attachment(reference_name, reference_bytes),
+    }
+    upload.attachments = {role: file for role, file in attached.items() if file.size}
     uploads.start(upload, is_typed=kind.startswith("text/plain"))
     return await _status(upload, wait)
 
@@ -133,7 +161,11 @@ def rows(
     upload: DoneUpload,
     label: Literal[*_core.LABELS] | None = None,  # type: ignore[valid-type]
     confidence: Literal["high", "low"] | None = None,
-    search: Annotated[str, Query(description="Part of an id, in either case")] = "",
+    lncrna: Annotated[str | None, Query(description="yes, or a rule that left rows out")] = None,
+    position: Annotated[str | None, Query(description="With a reference")] = None,
+    search: Annotated[
+        str, Query(description="Part of an id, a gene or a flag, in either case")
+    ] = "",
     sort: Annotated[str | None, Query(description="A column")] = None,
     descending: bool = False,
     offset: Annotated[int, Query(ge=0)] = 0,
@@ -141,16 +173,17 @@ def rows(
 ) -> Json:
     """A page of the table, each cell as the command line prints it."""
     table = upload.rows
-    found = table.select({"label": label, "confidence": confidence}, search, sort, descending)
+    equal = {"label": label, "confidence": confidence, "lncrna": lncrna, "position": position}
+    found = table.select(equal, search, sort, descending)
     page = [{"row": row, "cells": table.cells(row)} for row in found[offset:][:limit].tolist()]
-    return {"columns": table.columns, "total": len(found), "rows": page}
+    return {"columns": table.columns, "numeric": NUMERIC, "total": len(found), "rows": page}
 
 
 @router.get("/jobs/{job_id}/files/{name}")
 def download(upload: DoneUpload, name: str) -> FileResponse:
-    """`calls.tsv`, `calls.xlsx`, `lncrna.fa`, `proteins.fa` or `report.html`."""
-    if name not in FILES:
-        raise HTTPException(404, f"no such file; choose from {', '.join(FILES)}")
+    """One of the `files` of the job's status."""
+    if name not in upload.files:
+        raise HTTPException(404, f"no such file; choose from {', '.join(upload.files)}")
     stem = PurePosixPath(upload.name).name.partition(".")[0] or "input"
     return FileResponse(upload.file(name), filename=f"{stem}.{name}")
 
@@ -170,6 +203,7 @@ def explain(upload: DoneUpload, row: int, explanation: Explained) -> Json:
     """Why a record got its call. Rows count from 0, in input order."""
     cells = upload.rows.by_column(row)
     found: Json = {"title": upload.sequences.record(row)[0], "cells": cells}
+    found["reasons"] = explanation.reasons
     if cells["label"] == "unscored":
         return found
     chosen, weights = explanation.chosen_orf, explanation.weights
@@ -177,6 +211,11 @@ def explain(upload: DoneUpload, row: int, explanation: Explained) -> Json:
     return found | {
         "chosen_orf": chosen and chosen._asdict(),
         "orfs": [orf._asdict() for orf in explanation.orfs],
+        "protein": explanation.protein,
+        "cds": explanation.cds,
+        "frameshifts": explanation.frameshifts,
+        "other_orfs": [*map(_without_nan, explanation.other_orfs[:_MOST_OTHER_ORFS])],
+        "other_orf_count": len(explanation.other_orfs),
         "snr": explanation.snr,
         "weights": weights._asdict() | {"features": features},
     }
@@ -194,7 +233,8 @@ def structure(explanation: Explained) -> Json:
     """A record's class as a non-coding RNA, and its structure unless it is very long."""
     sequence = explanation.sequence
     folded = explanation.structure if len(sequence) <= LONGEST_FOLDED else None
-    return _without_nan(explanation.rna_class) | {"sequence": sequence, "structure": folded}
+    named = {"class_name": readable_class(explanation.rna_class["class"])}
+    return _without_nan(explanation.rna_class) | named | {"sequence": sequence, "structure": folded}
 
 
 @router.get("/jobs/{job_id}/rows/{row}/plots/structure.svg")
@@ -214,5 +254,6 @@ def record_plot(
 ) -> Response:
     """One of the plots of a record."""
     # Computed here, since drawing is done by one thread at a time.
-    getattr(explanation, "orfs" if name == "transcript" else name)
+    for part in ("orfs", "frameshifts", "known_stretches") if name == "transcript" else (name,):
+        getattr(explanation, part)
     return _svg(plots.to_svg(getattr(plots, name), explanation, width=width))

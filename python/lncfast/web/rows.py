@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 from lncfast.errors import UsageError
 
 MISSING = "NA"
-NUMERIC = ("length", "coding_probability", "orf_start", "orf_end", "genetic_code", "known_protein")
+NUMERIC = (
+    *("length", "coding_probability", "orf_start", "orf_end", "genetic_code", "known_protein"),
+    *("exons", "distance", "genome_start", "genome_end"),
+)
+_SEARCHED = ("id", "gene_id", "gene_name", "nearest_gene_name", "flags")
 
 
 class Rows:
@@ -50,13 +54,14 @@ class Rows:
     def select(
         self, equal: Mapping[str, str | None], search: str, sort: str | None, descending: bool
     ) -> NDArray[np.intp]:
-        """The rows whose columns are `equal` to these values and whose id holds `search`."""
+        """The rows with columns `equal` to these, whose id, gene or flags hold `search`."""
         wanted = np.ones(len(self), bool)
         for name, value in equal.items():
             if value:
                 wanted &= self[name] == value
         if part := search.strip().lower():
-            wanted &= [part in name.lower() for name in self["id"].tolist()]
+            texts = (np.strings.lower(self[name]) for name in _SEARCHED if name in self.columns)
+            wanted &= np.any([np.strings.find(text, part) >= 0 for text in texts], axis=0)
         order = self._order(sort, descending) if sort else np.arange(len(self))
         return order[wanted[order]]
 

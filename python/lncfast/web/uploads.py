@@ -7,22 +7,40 @@ import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import lncfast
+from lncfast import _core
 from lncfast.analysis.distributions import Distributions
 from lncfast.analysis.explain import explain_row
-from lncfast.engine.job import Progress
+from lncfast.commands.predict import write_run
+from lncfast.engine.annotation import Annotation, with_own_genome
+from lncfast.engine.job import TABLE, Progress
+from lncfast.engine.notes import renamed
+from lncfast.reports.runs import PredictionReport
 from lncfast.web.rows import Rows, write_spreadsheet
-from lncfast.web.unpacking import Limits, Sequences, as_source
+from lncfast.web.unpacking import Limits, Sequences, as_source, refuse_if_large, split_off
 
 TABLE_FILE, SPREADSHEET = "calls.tsv", "calls.xlsx"
-# By the keyword of `write_predictions` that makes each.
-_MADE_BY_A_RUN = {"lncrna.fa": "lncrna", "proteins.fa": "proteins", "report.html": "report"}
-FILES = (TABLE_FILE, SPREADSHEET, *_MADE_BY_A_RUN)
+# By the core's stream that fills each.
+_MADE_BY_A_RUN = {
+    TABLE_FILE: TABLE,
+    "lncrna.fa": "lncrna",
+    "proteins.fa": "proteins",
+    "genes.tsv": "genes",
+    "report.html": "report",
+}
+_ON_A_GENOME = {"lncrna.gtf": "lncrna_gtf", "lncrna.bed": "lncrna_bed"}
 # Small uploads have workers of their own, so that they never queue behind large ones.
 _SMALL_UPLOAD = 200_000
 _WORKERS = 2
+
+
+class Attachment(NamedTuple):
+    """A genome or a reference, at the end of an upload's body."""
+
+    name: str
+    size: int
 
 
 class Upload:
@@ -41,6 +59,11 @@ class Upload:
         self.folder.mkdir()
         self.body = self.folder / "upload"
         self.sequences = Sequences(self.folder / "sequences.fa")
+        self.attachments: dict[str, Attachment] = {}
+        """By the keywords `genome` and `reference`, in the order in which they end the body."""
+        self.files = [*_MADE_BY_A_RUN, SPREADSHEET]
+        """The names of its downloads."""
+        self._names = {str(self.body): name, str(self.sequences.path): name}
         self.state, self.progress = "running", 0.0
         self.error: str | None = None
         self.summary: lncfast.Summary | None = None
@@ -50,7 +73,7 @@ class Upload:
         self._explained: tuple[int, lncfast.Explanation] | None = None
         self._distributions: Distributions | None = None
         self._counting = threading.Lock()
-        self._making = {name: threading.Lock() for name in FILES}
+        self._making = {name: threading.Lock() for name in (*self.files, *_ON_A_GENOME)}
 
     def run(self, is_typed: bool, limits: Limits) -> None:
         try:
@@ -63,21 +86,47 @@ class Upload:
                 logging.getLogger(__name__).exception("a job failed")
             shutil.rmtree(self.folder, ignore_errors=True)
             message = str(error) if is_expected else "an internal error; see the server's log"
-            self.state, self.error = "failed", self._without_paths(message)
+            self.state, self.error = "failed", self.without_paths(message)
 
     def _read_and_call(self, is_typed: bool, limits: Limits) -> None:
-        source = as_source(self.body, is_typed)
-        self.sequences.fill(source, self.name, limits, self._stage(0.0))
-        self.body.unlink()
-        self.summary = self._write(
-            output=self.folder / TABLE_FILE, select_lncrnas=True, progress=self._stage(0.5)
-        )
+        settings = {}
+        for role, (name, size) in reversed(self.attachments.items()):
+            settings[role] = split_off(self.body, size, role)
+            self._names[str(settings[role])] = name
+        if settings or _core.starts_as_gff3(self.body):
+            self._catalogue(settings, limits)
+        else:
+            self.sequences.fill(as_source(self.body, is_typed), self.name, limits, self._stage(0.0))
+            self.body.unlink()
+            self.summary = self._write(self.sequences.path, [TABLE_FILE], {}, self._stage(0.5))
         self.rows = Rows(self.folder / TABLE_FILE)
 
-    def _write(self, **keywords: Any) -> lncfast.Summary:
-        return lncfast.write_predictions(
-            self.sequences.path, model=self.model, strand=self.strand, **keywords
+    def _catalogue(self, attached: dict[str, Path], limits: Limits) -> None:
+        """Makes every file at once, so that the genome need not be kept."""
+        paths = {"annotation": self.body, **attached}
+        for role, path in paths.items():
+            refuse_if_large(
+                path, limits.genome_bytes if role == "genome" else limits.unpacked_bytes
+            )
+        settings = with_own_genome(self.body, attached)
+        if "genome" not in settings:
+            raise lncfast.InputError(f"{self.name}: an annotation needs its genome; add that too")
+        transcripts = Annotation(self.body, settings["genome"])
+        self.sequences.fill(transcripts, self.name, limits, self._stage(0.0))
+        self.files += _ON_A_GENOME
+        self.summary = self._write(
+            self.body, [*_MADE_BY_A_RUN, *_ON_A_GENOME], settings, self._stage(0.5)
         )
+        for path in paths.values():
+            path.unlink()
+
+    def _write(
+        self, source: Path, names: list[str], settings: dict[str, Any], progress: Progress | None
+    ) -> lncfast.Summary:
+        paths = {(_MADE_BY_A_RUN | _ON_A_GENOME)[name]: self.folder / name for name in names}
+        settings = settings | {"model": self.model, "strand": self.strand, "select_lncrnas": True}
+        page = PredictionReport(self._names) if "report" in paths else None
+        return write_run(source, paths, settings, page, None, progress)
 
     def _stage(self, start: float) -> Progress:
         def advance(done: int, total: int | None) -> None:
@@ -87,10 +136,9 @@ class Upload:
 
         return advance
 
-    def _without_paths(self, message: str) -> str:
-        for path in (self.body, self.sequences.path):
-            message = message.replace(str(path), self.name)
-        return message.replace(str(self.folder), "the job's folder")
+    def without_paths(self, message: str) -> str:
+        """With the files called as the user calls them."""
+        return renamed(message, self._names | {str(self.folder): "the job's folder"})
 
     def distributions(self) -> Distributions:
         """Counted once, though a page asks for three plots at a time."""
@@ -99,16 +147,14 @@ class Upload:
             return self._distributions
 
     def file(self, name: str) -> Path:
-        """One of `FILES`, made when it is first asked for."""
+        """One of `files`, made when it is first asked for."""
         path = self.folder / name
         with self._making[name]:
-            if not path.exists():
-                draft = path.with_stem("draft-" + path.stem)
-                if name == SPREADSHEET:
-                    write_spreadsheet(self.rows, draft)
-                else:
-                    self._write(**{_MADE_BY_A_RUN[name]: draft})
+            if not path.exists() and name == SPREADSHEET:
+                write_spreadsheet(self.rows, draft := path.with_stem("draft"))
                 draft.rename(path)
+            elif not path.exists():
+                self._write(self.sequences.path, [name], {}, None)
         return path
 
     def explanation(self, row: int) -> lncfast.Explanation:
@@ -121,9 +167,12 @@ class Upload:
 
     def _explain(self, row: int) -> lncfast.Explanation:
         _, sequence = self.sequences.record(row)
-        notes = self.summary.notes if self.summary else []
-        strand = notes[0].decision if notes and self.strand == "auto" else self.strand
-        return explain_row(sequence, self.model, strand, self.rows.by_column(row))
+        cells, strand = self.rows.by_column(row), self.strand
+        if strand == "auto" and "genome_strand" in cells:
+            strand = "both" if cells["genome_strand"] == "." else "forward"
+        elif strand == "auto" and self.summary and self.summary.notes:
+            strand = self.summary.notes[0].decision
+        return explain_row(sequence, self.model, strand, cells)
 
     def delete(self) -> None:
         self._is_deleted = True

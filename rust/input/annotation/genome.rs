@@ -1,9 +1,10 @@
 //! Reads a genome once, from start to end, and keeps only the bases that are in exons.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{ErrorKind, Read};
+use std::io::{BufReader, ErrorKind, Read};
 
 use super::attributes::unescape;
+use super::embedded::skip_to_genome;
 use super::{Annotation, GenomeStrand, Span, Transcript, merge};
 use crate::error::{Error, Result};
 use crate::input::letters::{self, SLACK};
@@ -111,10 +112,20 @@ impl Genome {
     /// Reads FASTA of any line widths. Beside the exons it keeps `more`, each span with its contig.
     pub fn read(
         name: &str,
-        mut reader: impl Read,
+        reader: impl Read,
         annotation: &Annotation,
         more: impl Iterator<Item = (usize, Span)>,
     ) -> Result<Self> {
+        let not_fasta = || {
+            Error::Input(format!(
+                "{name}: this is not FASTA; --genome takes the genome's sequences, and the \
+                 annotation is the input"
+            ))
+        };
+        let mut reader = BufReader::new(reader);
+        if !skip_to_genome(&mut reader).map_err(|error| read_error(name, 0, &error))? {
+            return Err(not_fasta());
+        }
         let mut genome = Self::wanting(name, annotation, more);
         let names = annotation
             .contigs
@@ -140,12 +151,7 @@ impl Genome {
                 match &mut within {
                     Within::Nothing if part.trim_ascii().is_empty() => {}
                     Within::Title(title) if title.len() < MAX_TITLE => title.extend(&*part),
-                    Within::Nothing | Within::Title(_) => {
-                        return Err(Error::Input(format!(
-                            "{name}: this is not FASTA; --genome takes the genome's sequences, \
-                             and the annotation is the input"
-                        )));
-                    }
+                    Within::Nothing | Within::Title(_) => return Err(not_fasta()),
                     Within::Sequence(None) => {}
                     Within::Sequence(Some(contig)) => {
                         genome.extend(*contig, part, &mut bases, annotation)?;

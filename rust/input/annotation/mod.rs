@@ -8,6 +8,7 @@ mod biotype;
 mod checks;
 mod class_code;
 mod contig_names;
+mod embedded;
 mod genes;
 mod genome;
 mod graph;
@@ -27,6 +28,7 @@ use std::ops::Range;
 
 pub use attributes::Attributes;
 pub use biotype::LNCRNA_BIOTYPES;
+pub use embedded::{embeds_genome, starts_as_gff3};
 pub use input::{AnnotatedGenome, Loci};
 use known_transcripts::KnownTranscripts;
 pub use known_transcripts::{Comparison, KnownAs};

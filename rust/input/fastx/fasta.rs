@@ -25,6 +25,16 @@ pub fn record_starts(text: &[u8]) -> impl DoubleEndedIterator<Item = usize> {
     memchr::memchr_iter(b'>', text).filter_map(|at| blank_line_start(text, at, false))
 }
 
+/// Whether the line at `at` is a structure of `length` bases as `lncfast fold` and RNAfold
+/// write one below its sequence.
+fn is_structure(text: &[u8], at: usize, length: usize) -> bool {
+    let start = memchr::memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1);
+    let word = text[start..]
+        .iter()
+        .take_while(|byte| !byte.is_ascii_whitespace());
+    word.clone().all(|mark| b".()[]{}<>".contains(mark)) && word.count() == length.max(1)
+}
+
 /// Adds the records of `text`, which starts a line, to `batch`.
 pub fn parse(text: &[u8], batch: &mut Batch) -> Result<(), Fault> {
     let level = crate::simd::level();
@@ -60,6 +70,7 @@ pub fn parse(text: &[u8], batch: &mut Batch) -> Result<(), Fault> {
                 (_, Some(_)) if text[at..].starts_with(biomart::COMPLETION_STAMP) => {
                     at += biomart::COMPLETION_STAMP.len();
                 }
+                _ if is_structure(text, at, length) => at = line_end(text, at),
                 _ => {
                     let next = record_starts(&text[body..]).next();
                     let end = next.map_or(text.len(), |next| body + next);

@@ -19,7 +19,7 @@ use file::PlainFasta;
 pub use memory::{InMemory, Records};
 pub use stream::FileContent;
 
-use super::open::{STANDARD_INPUT, decode, open};
+use super::open::{STANDARD_INPUT, decode, decode_file, open};
 use super::{Chunk, Chunks, Context, Fault, Input, MAX_LENGTH, MAX_RECORD_BYTES, MAX_TITLE};
 use super::{
     count_lines, display_name, flatten, letters, line_end, open, other_format, record_limit,
@@ -58,7 +58,7 @@ impl Input for SequenceFile {
         if self.part.index > 0 {
             return Ok(Box::new(std::iter::empty()));
         }
-        let reader = decode(&self.name, Box::new(file), context)?;
+        let reader = decode_file(&self.name, file, context)?;
         Ok(stream::cut(&self.name, reader, context))
     }
 }

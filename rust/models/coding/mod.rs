@@ -65,6 +65,8 @@ pub struct Judgement {
     pub may_be_micropeptide: bool,
     /// The ORF of a known protein, where that is not the one that was observed.
     pub known_orf: Option<LocatedOrf>,
+    /// Its features, if the search keeps them and they came with the work.
+    pub features: Option<Box<[f32]>>,
 }
 
 impl From<f32> for Judgement {
@@ -74,6 +76,7 @@ impl From<f32> for Judgement {
             likeness: Likeness::default(),
             may_be_micropeptide: false,
             known_orf: None,
+            features: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::model_file::{ModelFile, are_within, damaged};
-use crate::structure::fold::{Fold, Folder};
+use crate::structure::fold::{Fold, Folder, LongRnas};
 use crate::structure::scores::{EXTERIOR_UNPAIRED, HAIRPIN_EXCESS, MULTI_UNPAIRED};
 
 /// Scores are exponents, so large ones overflow the sums. The shipped model's are under 7.
@@ -25,7 +25,14 @@ impl FoldModel {
         if !are_within(&scores[..], LARGEST_SCORE) || !are_within(&per_base, LARGEST_SCORE_A_BASE) {
             return Err(damaged("a folding score is out of range"));
         }
-        Ok(Self(Folder::new(&scores)))
+        let long = match file.header.contains_key("long_rnas") {
+            true => file.setting("long_rnas")?,
+            false => LongRnas::THOROUGH,
+        };
+        if !long.are_sound() {
+            return Err(damaged("a setting is out of range"));
+        }
+        Ok(Self(Folder::new(&scores, long)))
     }
 
     /// Folds base codes.

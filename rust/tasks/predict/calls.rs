@@ -68,6 +68,8 @@ pub struct Call {
     /// What known proteins say of the ORF that composition chose.
     pub(super) likeness: Likeness,
     pub(super) is_mitochondrial: bool,
+    /// The model's features of the reported strand, if they came with its call.
+    pub(super) features: Option<Box<[f32]>>,
 }
 
 impl Call {
@@ -85,6 +87,7 @@ impl Call {
             code,
             likeness: Likeness::default(),
             is_mitochondrial: false,
+            features: None,
         }
     }
 
@@ -128,6 +131,8 @@ pub struct Predictor {
     pub code: &'static GeneticCode,
     /// Whether the standard code is only assumed, so that a record may show another.
     pub detects_code: bool,
+    /// Whether the features will be wanted too.
+    pub with_features: bool,
 }
 
 #[derive(Clone)]
@@ -141,6 +146,7 @@ struct Scored {
     likeness: Likeness,
     may_be_micropeptide: bool,
     is_low_complexity: bool,
+    features: Option<Box<[f32]>>,
 }
 
 impl Scored {
@@ -165,6 +171,7 @@ impl From<MitochondrialGene> for Scored {
             orf: Some(gene.orf),
             code: gene.code,
             is_mitochondrial: true,
+            features: None,
             is_low_complexity: false,
             likeness: Likeness::default(),
             may_be_micropeptide: false,
@@ -362,10 +369,13 @@ impl Predictor {
                     is_low_complexity: is_low_complexity(strand.letters),
                     likeness: Likeness::default(),
                     may_be_micropeptide: false,
+                    features: None,
                 },
             };
             scores[slots.next().copied().unwrap_or_default()] = Some(scored);
         };
+        // Most records are reported on their forward strand.
+        search.keeps_features = self.with_features && !reverse;
         let judgements = self.model.method.judge(search, &strands, &mut keep_orf);
         for ((index, strand), judgement) in indices.into_iter().zip(strands).zip(judgements) {
             let Some(scored) = &mut scores[index] else {
@@ -377,7 +387,7 @@ impl Predictor {
                 scored.likeness = search.likeness(strand, orf, scored.code);
                 continue;
             }
-            scored.likeness = judgement.likeness;
+            (scored.likeness, scored.features) = (judgement.likeness, judgement.features);
             scored.may_be_micropeptide = judgement.may_be_micropeptide;
             scored.orf = judgement.known_orf.or(scored.orf.take());
         }
@@ -402,7 +412,7 @@ impl Predictor {
                 self.likelier(forward, reverse)
             }
             None if strands == StrandChoice::Both => {
-                self.of_two_chances(forward.probability, false, forward)
+                self.of_two_chances(rounded(forward.probability), false, forward)
             }
             _ => self.judge(forward.probability, false, forward),
         };
@@ -420,6 +430,9 @@ impl Predictor {
     /// The call of a record that is read on both strands.
     fn likelier(&self, forward: Scored, reverse: Scored) -> Call {
         let [ahead, back] = [forward.probability, reverse.probability].map(rounded);
+        if reverse.is_beyond_doubt() {
+            return self.of_two_chances(back, true, reverse);
+        }
         // The back of a CDS often looks coding too, and then the better ORF decides.
         let is_reverse = match ahead.min(back) >= self.model.threshold || ahead == back {
             // The scores of ORFs in two codes do not compare.
@@ -473,6 +486,7 @@ impl Predictor {
             code: reported.code,
             likeness: reported.likeness,
             is_mitochondrial: reported.is_mitochondrial,
+            features: reported.features,
         }
     }
 }

@@ -63,7 +63,7 @@ pub fn table(task: &PredictTask, findings: &[Finding]) -> Table {
         table =
             crate::tasks::classify::with_classes(table, classifier, &classes, "class_probability");
     }
-    if task.with_features {
+    if task.predictor.with_features {
         let names = task.predictor.model.features.clone();
         table = table.with("feature", Column::Matrix(features(task, findings), names));
     }
@@ -156,14 +156,19 @@ pub fn novelty(comparison: Comparison) -> &'static str {
 /// The model's features of each reported strand, in its own genetic code.
 fn features(task: &PredictTask, findings: &[Finding]) -> Vec<f32> {
     let (model, mut search) = (&task.predictor.model, task.predictor.search());
-    let mut rows = Vec::new();
+    let (width, mut rows) = (model.features.len(), Vec::new());
     for run in findings.chunk_by(|a, b| a.call.code.number() == b.call.code.number()) {
-        let strands: Vec<Strand> = run
-            .iter()
+        let lacking = run.iter().filter(|found| found.call.features.is_none());
+        let strands: Vec<Strand> = lacking
             .map(|found| found.call.strand(found.record))
             .collect();
         search.code = run[0].call.code;
-        rows.extend(model.method.features(&mut search, &strands));
+        let measured = model.method.features(&mut search, &strands);
+        let mut measured = measured.chunks(width.max(1));
+        for found in run {
+            let kept = found.call.features.as_deref();
+            rows.extend_from_slice(kept.or_else(|| measured.next()).unwrap_or_default());
+        }
     }
     rows
 }

@@ -1,7 +1,10 @@
 //! What a model saw in one strand, for people to look at.
 
+use std::ops::Range;
+
 use super::Predictor;
 use crate::orf::{LocatedOrf, START};
+use crate::proteins::WORD_BASES;
 use crate::sequence::Strand;
 
 impl Predictor {
@@ -25,6 +28,28 @@ impl Predictor {
             orfs.push(gene.orf);
         }
         orfs
+    }
+
+    /// The stretches, as given, in which the words of known proteins cluster in one frame.
+    pub fn known_stretches(&self, strand: Strand) -> Vec<Range<usize>> {
+        /// Known words this far apart, in bases, are in different stretches.
+        const APART: u32 = 150;
+        let (Some(table), mut search) = (&self.model.finder.proteins, self.search()) else {
+            return Vec::new();
+        };
+        search.scan.load(search.level, strand, self.code);
+        search
+            .matches
+            .find(search.level, table, &search.scan.bases, search.hiding);
+        let mut known = search.matches.known().to_vec();
+        known.sort_by_key(|at| at % 3);
+        let runs = known.chunk_by(|a, b| a % 3 == b % 3 && b - a < APART);
+        let spans = runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + WORD_BASES);
+        let place = |at: usize| (at + search.scan.trimmed).min(strand.letters.len());
+        spans
+            .filter(|span| search.matches.within(span.clone()).hits >= 4)
+            .map(|span| strand.mirrored(place(span.start)..place(span.end)))
+            .collect()
     }
 
     /// For each base as given, the score in nats of the codon that starts there on this strand.

@@ -64,8 +64,6 @@ pub struct PredictTask {
     pub lncrnas: Option<Arc<LncrnaRules>>,
     /// A layout for the table other than our own.
     pub peer: Option<Peer>,
-    /// Whether to append the model's features to the table.
-    pub with_features: bool,
     /// The files to fill beside the table.
     pub files: Vec<files::File>,
     /// What replaces the table and those files.
@@ -201,7 +199,7 @@ impl Task for PredictTask {
         match self.classifier {
             // Most bytes are coding or too long to fold, and the coding trees like a full batch.
             Some(_) => 4 * super::classify::CHUNK_BYTES,
-            None if self.with_features || width > NARROW => chunk_bytes_for_rows(width),
+            None if self.predictor.with_features || width > NARROW => chunk_bytes_for_rows(width),
             None => {
                 CHUNK_BYTES
                     / self

@@ -2,6 +2,8 @@
 
 export const $ = (id) => document.getElementById(id);
 export const count = (number) => number.toLocaleString("en");
+/** Three decimals, which never round to a certainty. */
+export const chance = (value) => (value > 0.999 ? "> 0.999" : value < 0.001 ? "< 0.001" : Number(value).toFixed(3));
 export const UNREACHABLE = "The server does not answer; check that lncfast serve is still running.";
 
 // By this the server knows its own page behind a proxy.

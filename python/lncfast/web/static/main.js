@@ -17,6 +17,7 @@ function choose(file) {
   $("chosen").hidden = !file;
   $("file-name").textContent = file?.name ?? "";
   $("file").value = "";
+  $("annotated").open = /\.(gtf|gff3?|bed(12)?)(\.\w+)?$/i.test(file?.name ?? "");
 }
 
 function showProgress(stage, share) {
@@ -79,7 +80,10 @@ async function follow(job, signal) {
 }
 
 async function run() {
-  const body = chosenFile ?? new Blob([$("text").value]);
+  const input = chosenFile ?? new Blob([$("text").value]);
+  const attached = $("annotated").open ? ["genome", "reference"].filter((role) => $(role).files.length) : [];
+  const files = attached.map((role) => $(role).files[0]);
+  const body = files.length ? new File([input, ...files], "assembly") : input;
   if (!chosenFile && !$("text").value.trim()) {
     throw new Error("Paste a sequence, choose a file or load the example first.");
   }
@@ -90,6 +94,7 @@ async function run() {
   const signal = discard();
   const name = chosenFile?.name ?? "pasted text";
   const query = { name, model: $("model").value, strand: $("strand").value, wait: 0.2 };
+  attached.forEach((role, at) => Object.assign(query, { [`${role}_name`]: files[at].name, [`${role}_bytes`]: files[at].size }));
   try {
     showProgress("Uploading", 0);
     await follow(await upload(body, query, signal), signal);
@@ -131,9 +136,9 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 guarded(async () => {
   const info = await getJson("api/info");
   limits = info.limits;
-  $("model").append(...info.models.map((name) => new Option(name)));
+  $("model").append(...info.models.map((name) => new Option(`${name}: ${info.purposes[name]}`, name)));
   $("limits").textContent =
-    `FASTA or FASTQ, plain or compressed, up to ${megabytes(limits.upload_bytes)} and ` +
+    `FASTA, FASTQ or BAM, plain or compressed, up to ${megabytes(limits.upload_bytes)} and ` +
     `${count(limits.records)} records. Sequences and results are deleted after ` +
     `${count(limits.idle_seconds / 60)} minutes without use.`;
   $("run").disabled = false;

@@ -1,12 +1,14 @@
 // The summary, the table and the downloads. The server sorts, filters and pages.
 
-import { $, count, element, fillTiles, getJson, guarded, newestOnly, request, showPlots } from "./common.js";
+import { $, chance, count, element, fillTiles, getJson, guarded, newestOnly, request, showPlots } from "./common.js";
 import { hideDetail, showDetail } from "./detail.js";
 
 const PAGE = 100;
-const NUMBERS = ["length", "coding_probability", "orf_start", "orf_end", "genetic_code", "known_protein"];
+const FILTERS = ["search", "label", "confidence", "lncrna", "position"];
+const POSITIONS = ["intergenic", "antisense", "intronic", "divergent", "sense-overlapping", "unknown"];
+const SHORTENED = { coding_probability: chance, known_protein: (share) => Number(share).toFixed(2) };
 const newPage = newestOnly();
-let path, view;
+let path, view, numbers;
 
 export function hideResults() {
   newPage();
@@ -18,13 +20,16 @@ export async function showResults(job) {
   const { records, coding, noncoding, lncrna, unscored, low_confidence } = job.counts;
   path = `api/jobs/${job.id}`;
   view = { offset: 0 };
-  for (const filter of ["search", "label", "confidence"]) $(filter).value = "";
-  $("input-name").textContent = `Calls for ${job.name}`;
+  offerFilters(job.counts);
+  for (const filter of FILTERS) $(filter).value = "";
+  for (const button of $("downloads").querySelectorAll("button")) button.hidden = !job.files.includes(button.dataset.file);
+  $("input-name").textContent = `${"genes" in job.counts ? "The catalogue of" : "Calls for"} ${job.name}`;
   const strand = job.strand === "auto" && job.notes.length ? [] : [`strand ${job.strand}`];
   $("notes").textContent = `${[`Model ${job.model}`, ...strand, ...job.notes].join("; ")}.`;
   $("warnings").textContent = job.warnings.map(warning => `Warning: ${warning}.`).join(" ");
   $("warnings").hidden = !job.warnings.length;
-  const counts = Object.entries({ records, coding, noncoding, lncRNAs: lncrna, unscored, "low confidence": low_confidence });
+  const genes = "genes" in job.counts || "records_with_genes" in job.counts ? { "lncRNA genes": job.counts.lncrna_genes } : {};
+  const counts = Object.entries({ records, coding, noncoding, lncRNAs: lncrna, ...genes, unscored, "low confidence": low_confidence });
   fillTiles($("counts"), Object.fromEntries(counts.map(([name, number]) => [name, count(number)])));
   $("overview").hidden = $("pages").hidden = records === 1;
   await showPage();
@@ -34,13 +39,22 @@ export async function showResults(job) {
   $("results").scrollIntoView({ block: "start" });
 }
 
+function offerFilters(counts) {
+  const rules = Object.keys(counts).filter((name) => name.startsWith("left_out_") && counts[name]);
+  const leftOut = rules.map((name) => name.slice("left_out_".length)).map((rule) => new Option(`left out: ${rule.replaceAll("_", " ")}`, rule));
+  $("lncrna").replaceChildren(new Option("lncRNA or not", ""), new Option("lncRNAs only", "yes"), ...leftOut);
+  $("position").replaceChildren(new Option("any position", ""), ...POSITIONS.map((name) => new Option(name)));
+  $("position").hidden = !(POSITIONS[0] in counts);
+}
+
 async function showPage(change = {}) {
   Object.assign(view, change);
   const query = new URLSearchParams({ ...view, limit: PAGE });
-  for (const filter of ["search", "label", "confidence"]) {
+  for (const filter of FILTERS) {
     if ($(filter).value) query.set(filter, $(filter).value);
   }
-  const { columns, rows, total } = await getJson(`${path}/rows?${query}`, newPage());
+  const { columns, numeric, rows, total } = await getJson(`${path}/rows?${query}`, newPage());
+  numbers = numeric;
   if ($("columns").textContent !== columns.join("")) $("columns").replaceChildren(...columns.map(heading));
   for (const cell of $("columns").children) {
     const way = view.descending ? "descending" : "ascending";
@@ -56,7 +70,7 @@ async function showPage(change = {}) {
 
 function heading(name) {
   const [cell, button] = [element("th"), element("button", name)];
-  cell.classList.toggle("number", NUMBERS.includes(name));
+  cell.classList.toggle("number", numbers.includes(name));
   button.onclick = guarded(() =>
     showPage({ sort: name, descending: view.sort === name && !view.descending, offset: 0 }),
   );
@@ -68,8 +82,9 @@ function line({ row, cells }, columns) {
   const shown = element("tr");
   columns.forEach((name, place) => {
     const cell = shown.insertCell();
-    cell.append(name === "id" ? element("button", cells[place]) : cells[place]);
-    cell.classList.toggle("number", NUMBERS.includes(name));
+    const text = name in SHORTENED && cells[place] !== "NA" ? SHORTENED[name](cells[place]) : cells[place];
+    cell.append(name === "id" ? element("button", text) : text);
+    cell.classList.toggle("number", numbers.includes(name));
     if (name === "label") cell.dataset.label = cells[place];
   });
   shown.onclick = guarded(() => {
@@ -94,7 +109,7 @@ async function download(button) {
 
 let typing;
 const refilter = guarded(() => showPage({ offset: 0 }));
-$("label").onchange = $("confidence").onchange = refilter;
+for (const filter of FILTERS.slice(1)) $(filter).onchange = refilter;
 $("search").oninput = () => {
   clearTimeout(typing);
   typing = setTimeout(refilter, 120);

@@ -23,7 +23,10 @@ use crate::orf::OrfSearch;
 use crate::scoring::{Trees, logistic};
 use crate::sequence::Strand;
 
-const NETWORK_FEATURE: (&str, &str) = ("network", "the codon network's log-odds of coding");
+const NETWORK_FEATURE: (&str, &str) = (
+    "network",
+    "how gene-like its codons are, to a neural network",
+);
 
 /// The name and meaning of every feature that a model may choose, in the order of [`measured`].
 pub fn descriptions() -> Vec<(&'static str, &'static str)> {
@@ -134,22 +137,34 @@ impl Method for Universal {
         let log_odds = self.quick_log_odds(search, &looks);
         let quickly = |(look, &log_odds)| judgement(search, look, log_odds);
         let mut judgements: Vec<_> = looks.iter().zip(&log_odds).map(quickly).collect();
-        let mut unclear: Vec<usize> = (0..strands.len()).collect();
-        unclear.retain(|&index| self.is_unclear(log_odds[index]));
+        let is_unclear = |index: usize| self.is_unclear(log_odds[index]);
+        let mut closer: Vec<usize> = (0..strands.len()).collect();
+        closer.retain(|&index| search.keeps_features || is_unclear(index));
         let (mut meter, mut rows) = (DetailMeter::default(), Vec::new());
-        for (turn, &index) in unclear.iter().enumerate() {
-            unclear
+        for (turn, &index) in closer.iter().enumerate() {
+            closer
                 .get(turn + 1)
                 .inspect(|&&next| strands[next].prefetch());
-            let look = meter.look(search, strands[index], looks[index], true);
+            let (look, start) = (
+                meter.look(search, strands[index], looks[index], is_unclear(index)),
+                rows.len(),
+            );
             self.add_row(search.level, &look, &meter, &mut rows);
             if look.is_overruled {
                 judgements[index] = judgement(search, &look.quick, log_odds[index]);
                 judgements[index].known_orf = search.located(strands[index]);
             }
+            judgements[index].features = search.keeps_features.then(|| rows[start..].into());
+            if !is_unclear(index) {
+                rows.truncate(start);
+            }
         }
         let settled = self.final_trees.sums(search.level, &rows);
-        for (index, log_odds) in unclear.into_iter().zip(settled) {
+        for (index, log_odds) in closer
+            .into_iter()
+            .filter(|&index| is_unclear(index))
+            .zip(settled)
+        {
             judgements[index].probability = logistic(log_odds);
         }
         judgements
