@@ -73,7 +73,7 @@ if __name__ == "__main__":
     pair_scores = fit_pair_scores(core, settings.genetic_code, settings.threads)
     arrays = fit_orf_finder(core.sequences[annotated], cds[annotated], pair_scores)
     settings.step("fitting the mitochondrial genes")
-    arrays |= fit_genetic_codes(folder)
+    arrays |= pair_scores | fit_genetic_codes(folder)
     given = Model.from_parts({}, arrays).with_arrays_of(protein_table(folder))
     settings.step("fitting the finder of coding sequences")
     given = given.with_arrays_of(fit_cds_finder(folder, given))

@@ -12,7 +12,6 @@ from lncfast.engine.containers import unpack
 from lncfast.engine.model import Model, ModelLike, load_model
 from lncfast.engine.outputs import open_outputs
 from lncfast.engine.sources import STANDARD_STREAM, Source, Sources, StrPath, require_files
-from lncfast.engine.table import Table
 from lncfast.errors import UsageError
 from lncfast.training.classes.labelled_rnas import LabelledRna, read_labelled_rnas
 from lncfast.training.classes.trainer import train_on_rnas
@@ -109,7 +108,7 @@ def train_classes(
     """
     settings = Settings(seed=seed, threads=threads, step=step or Settings.step)
     name = _model_name(name, output)
-    if isinstance(rnas, Mapping) and not isinstance(rnas, Table):
+    if isinstance(rnas, Mapping):
         sources = {str(label): Sources(source, shows_ids=False) for label, source in rnas.items()}
         paths = [path for source in sources.values() for path in source.paths]
         known = [
