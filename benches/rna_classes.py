@@ -30,6 +30,9 @@ def rfam(folder: Path) -> None:
         sequences, labels = read(folder / f"test_{families}_families.fa.gz")
         table = lncfast.classify(sequences)
         calls = {"best_class": table["best_class"], "class": table["class"]}
+        # With a threshold of 1, `predict` calls every record non-coding, and so gives it a class.
+        chained = lncfast.predict(sequences, classify=True, strand="forward", threshold=1)
+        calls["predict --classify"] = chained["class"]
         calls["rnacon-graph"] = np.full(len(labels), OTHER, dtype=object)
         named = np.flatnonzero(labels != OTHER)
         paper = lncfast.classify([sequences[at] for at in named], model="rnacon-graph")

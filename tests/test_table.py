@@ -39,13 +39,12 @@ def test_other_libraries_take_it(calls):
     arrow = pa.RecordBatchReader.from_stream(calls).read_all()
     assert arrow.column_names == calls.columns and arrow["id"].to_pylist() == [*calls.id]
     assert arrow["coding_probability"].null_count == 1
-    assert pa.table(calls[:-1]).equals(arrow[:-1]) and pl.from_arrow(calls).equals(
-        pl.from_arrow(arrow)
-    )
+    assert pa.table(calls[:-1]).equals(arrow[:-1])
+    assert pl.Series(calls).struct.unnest().equals(pl.DataFrame(arrow))
     frame = pl.DataFrame(calls)
     assert frame.shape == arrow.shape and frame["label"].to_list() == [*calls.label]
-    counted = duckdb.sql("select count(*) from calls where label = 'coding'").fetchone()
-    assert counted == ((calls.label == "coding").sum(),)
+    counted = duckdb.sql("select count(*) from calls where label = 'coding'").fetchall()
+    assert counted == [((calls.label == "coding").sum(),)]
     assert pa.table(calls[:0]).schema == arrow.schema
     assert pa.table(lncfast.read_records(b">caf\xe9\nAC\n"))["id"].to_pylist() == ["caf\\xe9"]
 

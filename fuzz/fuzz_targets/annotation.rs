@@ -50,8 +50,7 @@ fn splice(text: &[u8], genome: &[u8]) -> Result<()> {
         let length = transcript.flaw.map_or(transcript.length(), |_| 0);
         assert_eq!(record.letters.len() as u64, length);
         assert_eq!(record.id(), transcript.id);
-        if let Some(genes) = loci.coding_genes() {
-            let placed = genes.place(transcript, GenomeStrand::Unknown);
+        if let Some((placed, _)) = loci.against_reference(transcript, GenomeStrand::Unknown) {
             match transcript.flaw {
                 Some(Flaw::MissingContig) => assert_eq!(placed.position, Position::Unknown),
                 _ if transcript.annotated_coding => {

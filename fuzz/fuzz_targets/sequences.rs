@@ -32,6 +32,7 @@ static PREDICTOR: LazyLock<Predictor> = LazyLock::new(|| {
         threshold: 0.5,
         code: GeneticCode::standard(),
         detects_code: true,
+        with_features: false,
     }
 });
 
@@ -66,7 +67,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                     record.is_scorable(),
                     (0.0..=1.0).contains(&call.probability)
                 );
-                let span = call.orf.map_or(0..0, |orf| orf.span);
+                let span = call.orf().map_or(0..0, |orf| orf.span.clone());
                 assert!(span.end <= record.letters.len());
                 assert!(span.len().is_multiple_of(3) || call.code.number() != 1);
             }

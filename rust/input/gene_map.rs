@@ -6,11 +6,13 @@ use std::path::Path;
 use super::{Context, Lines, MAX_TITLE, open_text};
 use crate::error::{Error, Result};
 
+type Id = Box<[u8]>;
+
 /// A table with a gene and a transcript on each line, in either order.
 #[derive(Debug, Default)]
 pub struct GeneMap {
     /// From each column to the other. Trinity and RSEM put the gene first, and tximport last.
-    directions: [HashMap<Box<[u8]>, Box<[u8]>>; 2],
+    directions: [HashMap<Id, Id>; 2],
 }
 
 impl GeneMap {
