@@ -12,7 +12,7 @@ sys.path.append(str(Path(__file__).parent.parent / "recipes"))
 from transcripts import read_cds, read_transcripts
 
 PEERS = ("CPAT", "CPC2", "LncDC", "LncFinder", "TD2")
-# Error in percent, measured once with each tool's published model; see docs/accuracy.md.
+# Error in percent, measured once with each tool's published model; see docs/figures.md.
 PEER_ERRORS = {
     "human": (6.8, 11.0, 6.0, 7.6, 9.2),
     "mouse": (10.6, 19.2, 16.2, 14.4, 14.1),

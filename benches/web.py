@@ -81,7 +81,7 @@ def uploads_at_once(api: httpx2.Client, texts: list[str], work: Path) -> Iterato
         tables = list(pool.map(table, files))
     elapsed = 1000 * (perf_counter() - started)
     for content, found in zip(files, tables, strict=True):
-        lncfast.write_predictions(content, work / "calls.tsv")
+        lncfast.write_predictions(content, work / "calls.tsv", select_lncrnas=True)
         assert found == (work / "calls.tsv").read_bytes()
     yield f"{UPLOADS} uploads of {UPLOAD_RECORDS:,} at once, all right", elapsed, ""
 

@@ -1,50 +1,27 @@
-"""The README and the docs: their commands run, and their links lead somewhere."""
+"""The README and the docs: their examples print what they show, and their links lead somewhere."""
 
-import os
 import re
 import shlex
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from helpers import ROOT
+from doc_examples import EXAMPLE, PAGES, with_real_output
 from lncfast.cli import parse
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-
-def blocks(page, *kinds):
-    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-    return [(kind, code) for kind, code in found if kind in kinds]
-
-
-def having(*kinds):
-    return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, *kinds)]
-
-
-@pytest.mark.parametrize("page", having("sh", "python"))
-def test_a_pages_examples_run(page, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    env, earlier_python = os.environ | {"PATH": path}, ""
-    for kind, code in blocks(page, "sh", "python"):
-        if kind == "python":
-            code = earlier_python = earlier_python + code
-        program = ["bash", "-e"] if kind == "sh" else [sys.executable]
-        done = subprocess.run(
-            [*program, "-c", code],
-            cwd=tmp_path,
-            env=env,
-            capture_output=True,
-        )
-        assert done.returncode == 0, done.stderr.decode()
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda page: page.name
+)
+def test_a_pages_examples_print_what_it_shows(page, tmp_path):
+    if "| column" in page.read_text() and not shutil.which("column"):
+        pytest.skip("needs column")
+    assert with_real_output(page, tmp_path) == page.read_text()
 
 
 def test_commands_that_cannot_run_here_are_at_least_well_formed():
-    text = "".join(code for page in PAGES for _, code in blocks(page, "console"))
+    pages = "".join(page.read_text() for page in PAGES)
+    text = "".join(re.findall(r"^```console\n(.*?)^```", pages, re.MULTILINE | re.DOTALL))
     lines = re.findall(r"(?:^|&& )lncfast (.*)", text.replace("\\\n", ""), re.MULTILINE)
     assert len(lines) > 10
     for line in lines:

@@ -45,8 +45,9 @@ def test_other_libraries_take_it(calls):
     assert frame.shape == arrow.shape and frame["label"].to_list() == [*calls.label]
     counted = duckdb.sql("select count(*) from calls where label = 'coding'").fetchall()
     assert counted == [((calls.label == "coding").sum(),)]
-    assert pa.table(calls[:0]).schema == arrow.schema
-    assert pa.table(lncfast.read_records(b">caf\xe9\nAC\n"))["id"].to_pylist() == ["caf\\xe9"]
+    assert pa.RecordBatchReader.from_stream(calls[:0]).schema == arrow.schema
+    latin = pa.RecordBatchReader.from_stream(lncfast.read_records(b">caf\xe9\nAC\n"))
+    assert latin.read_all()["id"].to_pylist() == ["caf\\xe9"]
 
 
 def test_the_preview_is_short_and_its_text_stays_text(calls):

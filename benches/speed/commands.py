@@ -1,7 +1,9 @@
 """Every command and option on 1, 1,000 and 1,000,000 transcripts."""
 
-import shutil
 import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 
 from inputs import Inputs
 from timing import LNCFAST, measure, print_table
@@ -31,22 +33,26 @@ COMMANDS = {
 }
 
 
+def seconds_in_new_folder(command: list[object], work: Path) -> float:
+    """A catalogue is not written over an earlier one."""
+    with TemporaryDirectory(dir=work) as folder:
+        return measure(command, 1, cwd=Path(folder)).wall
+
+
 def every_command(inputs: Inputs) -> None:
     files = [inputs.first(1), inputs.first(1000), inputs.million()]
-    (scratch := inputs.work / "outputs").mkdir(exist_ok=True)
     numpy = measure([sys.executable, "-c", "import numpy"], 9).wall
     baselines = [measure(["seqkit", "stats", path], 5).wall for path in files]
     rows = [['`python -c "import numpy"`', numpy, "", "", ""], ["`seqkit stats`", *baselines, 1.0]]
     for line, takes_a_million in COMMANDS.items():
         command, *options = line.split()
+        runs = [[*LNCFAST, command, path, *options, "-t", 2] for path in files]
         seconds = [
-            measure([*LNCFAST, command, path, *options, "-t", 2], repeats, cwd=scratch).wall
-            for path, repeats in zip(files[: 2 + takes_a_million], (5, 1, 1), strict=False)
+            median(seconds_in_new_folder(run, inputs.work) for _ in range(repeats))
+            for run, repeats in zip(runs[: 2 + takes_a_million], (5, 1, 1), strict=False)
         ]
         ratio = [seconds[2] / baselines[2]] if takes_a_million else ["", ""]
         rows.append([f"`{line.replace(FILES, '(four FASTA files)')}`", *seconds, *ratio])
-        for output in scratch.iterdir():
-            shutil.rmtree(output) if output.is_dir() else output.unlink()
     both = [[*LNCFAST, "evaluate", "--coding", path, "--noncoding", files[1]] for path in files]
     seconds = [measure(command, 1).wall for command in both]
     rows.append(["`evaluate`", *seconds, seconds[2] / baselines[2]])

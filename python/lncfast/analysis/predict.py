@@ -36,7 +36,7 @@ class CallingOptions(TypedDict, total=False):
     genetic_code: int | None
     """An NCBI table for every record; by default, it is found or taken from the annotation."""
     genome: StrPath | None
-    """A FASTA file. With it, the source is the path of a GTF, GFF3 or BED file."""
+    """A FASTA or 2bit file. With it, the source is the path of a GTF, GFF3 or BED file."""
     any_splice_sites: bool
     """Whether to accept a genome in which hardly any intron has canonical ends."""
 

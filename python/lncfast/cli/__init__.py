@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from types import FrameType
 
@@ -65,6 +65,22 @@ def _unwind(number: int, _: FrameType | None) -> None:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    # Only the chosen command is imported: the others may bring heavy libraries.
+    parser, commands = _parsers(filled=arguments[:1])
+    if arguments and arguments[0] in commands:
+        return commands[arguments[0]].parse_intermixed_args(arguments[1:])
+    return parser.parse_args(arguments)
+
+
+def whole_parser() -> argparse.ArgumentParser:
+    """Every command with its options, from which the manual's reference is made."""
+    return _parsers(filled=COMMANDS)[0]
+
+
+def _parsers(
+    filled: Collection[str],
+) -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """The program's parser and each command's. Only the `filled` commands get their options."""
     parser = argparse.ArgumentParser(
         prog="lncfast",
         description="Tell protein-coding transcripts from long non-coding RNAs.",
@@ -76,10 +92,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         command = commands.add_parser(
             name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
         )
-        # Only the chosen command is imported: the others may bring heavy libraries.
-        if name in arguments[:1]:
+        if name in filled:
             module = import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-            return command.parse_intermixed_args(arguments[1:])
-    return parser.parse_args(arguments)
+    return parser, commands.choices

@@ -11,7 +11,7 @@ from lncfast.commands.predict import RECORD_FILES, write_predictions
 
 _FILES = {
     **RECORD_FILES,
-    "summary": "counts and settings as JSON; MultiQC shows a file named *_mqc.json",
+    "summary": "counts and settings as JSON; MultiQC shows them if FILE ends in _mqc.json",
     "report": "an HTML page of counts and plots",
 }
 
