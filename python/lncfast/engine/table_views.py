@@ -32,7 +32,7 @@ def as_frame(columns: Mapping[str, NDArray[Any]], index: Any) -> pandas.DataFram
 def as_arrow_stream(columns: Mapping[str, NDArray[Any]], requested_schema: object) -> object:
     """A capsule of the Arrow C stream interface. A missing number is null."""
     import numpy as np
-    from arro3.core import Array, DataType, Table
+    from arro3.core import Array, DataType, Field, Schema, Table
 
     def array(values: NDArray[Any]) -> Array:
         if values.dtype == object:
@@ -46,7 +46,10 @@ def as_arrow_stream(columns: Mapping[str, NDArray[Any]], requested_schema: objec
             return whole
         return Array(np.where(is_missing, None, values).tolist(), whole.type)  # type: ignore[call-overload]
 
-    table = Table.from_pydict({name: array(values) for name, values in columns.items()})
+    arrays = {name: array(values) for name, values in columns.items()}
+    # Every batch of a run gets the same schema, whether or not it lacks a number.
+    schema = Schema([Field(name, own.type, nullable=True) for name, own in arrays.items()])
+    table = Table.from_arrays(list(arrays.values()), schema=schema)
     return table.__arrow_c_stream__(requested_schema)
 
 
