@@ -30,7 +30,8 @@ impl Lncrnapred {
     fn rows(&self, search: &mut OrfSearch, strands: &[Strand], observe: Observer) -> Vec<f32> {
         let mut meter = FeatureMeter::default();
         let mut rows = Vec::with_capacity(strands.len() * self.selection.len());
-        for &strand in strands {
+        for (index, &strand) in strands.iter().enumerate() {
+            strands.get(index + 1).inspect(|next| next.prefetch());
             search.run(strand);
             observe(strand, search);
             let max_orf = search.scan.untrimmed_longest_complete(strand.letters.len());
