@@ -9,7 +9,7 @@ from lncfast.engine.sources import Source, StrPath
 
 
 class OrfFiles(TypedDict, total=False):
-    """The files that the core fills, each with the help of its option."""
+    """The keywords of `write_orfs` that each take the path of a further file."""
 
     proteins: Annotated[StrPath | None, "FASTA of the proteins, as TransDecoder's .pep"]
     cds: Annotated[StrPath | None, "FASTA of their coding sequences"]

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 
 class RecordFiles(TypedDict, total=False):
-    """The files that the core fills. Each line is a keyword, an option with its help, and the
-    name of the core's stream."""
+    """The keywords of `write_predictions` that each take the path of a further file."""
 
+    # Each line also gives the command line its option and help, and names the core's stream.
     lncrna: Annotated[StrPath | None, "FASTA of the long non-coding transcripts"]
     mrna: Annotated[StrPath | None, "FASTA of the coding transcripts"]
     cds: Annotated[StrPath | None, "FASTA of their coding sequences"]
