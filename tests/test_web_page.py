@@ -288,6 +288,8 @@ def test_an_assembly_with_its_genome_and_reference_gives_the_catalogue(page, tmp
         page[field].send_keys(str(path))
     page["#run"].click()
     assert page.shown("#input-name") == "The catalogue of assembly.gtf"
+    # The links move as the plots arrive, so an earlier click could miss.
+    page.drawn("#overview")
     lncrnas = lncfast.catalogue(assembly, tmp_path, genome=genome, reference=reference).counts[
         "lncrna"
     ]
