@@ -56,7 +56,9 @@ def main(data: Path) -> None:
         sequences, known = ([row[key] for row in rows] for key in ("sequence", "structure"))
         tools = [lncfast.fold(sequences)["structure"]]
         tools += [[row[peer] for row in rows] for peer in ("ipknot", "vienna_mfe")]
-        accuracy.append([name, *(mean(map(f1, structures, known)) for structures in tools)])
+        accuracy.append(
+            [name, *(mean(map(f1, structures, known, strict=True)) for structures in tools)]
+        )
         speed.append(side_by_side(name, sequences))
     accuracy.append(["mean", *(mean(row[at] for row in accuracy) for at in (1, 2, 3))])
     print_table(["Mean F1", "lncfast", "IPknot", "ViennaRNA MFE"], accuracy)

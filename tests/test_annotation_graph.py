@@ -29,7 +29,9 @@ def lines_of(text):
 def found(folder, lines):
     annotation, genome = write(folder, GENOME, lines)
     table = lncfast.predict(annotation, genome=genome)
-    return sorted(map("{} {} {}".format, table["id"], table["gene_id"], table["length"]))
+    return sorted(
+        map("{} {} {}".format, table["id"], table["gene_id"], table["length"], strict=True)
+    )
 
 
 IN_ANY_ORDER = {

@@ -170,6 +170,6 @@ def test_a_shuffle_can_keep_dinucleotides():
     sequence = random_rna(rng, 80)
     other = shuffled(sequence, rng, keep_dinucleotides=True)
     assert other != sequence
-    assert sorted(map(str.__add__, other, other[1:])) == sorted(
-        map(str.__add__, sequence, sequence[1:])
+    assert sorted(map(str.__add__, other, other[1:], strict=False)) == sorted(
+        map(str.__add__, sequence, sequence[1:], strict=False)
     )

@@ -10,10 +10,10 @@ import struct
 import tarfile
 import threading
 import zipfile
+from compression import zstd
 from functools import partial
 
 import pytest
-import zstandard
 from Bio import SeqIO, bgzf
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
@@ -41,19 +41,23 @@ def bgzip(content):
     return packed.getvalue()
 
 
+def zstd_frame(content):
+    return zstd.compress(content, options={zstd.CompressionParameter.checksum_flag: True})
+
+
 def pzstd(content):
     """As pzstd writes: each frame follows a skippable one that holds its size."""
-    frame = zstandard.ZstdCompressor(write_checksum=True).compress(content)
+    frame = zstd_frame(content)
     return struct.pack("<III", 0x184D2A50, 4, len(frame)) + frame
 
 
 def zstd_long(content):
     """As `zstd --long=31` writes from a pipe, where it cannot narrow its window to the content."""
-    settings = zstandard.ZstdCompressionParameters(window_log=20, write_checksum=True)
-    packer = zstandard.ZstdCompressor(compression_params=settings).compressobj()
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.checksum_flag: True})
     frame = bytearray(packer.compress(content) + packer.flush())
     frame[5] = (31 - 10) << 3
-    assert zstandard.get_frame_parameters(bytes(frame)).window_size == 2**31
+    with pytest.raises(zstd.ZstdError, match="too much memory"):
+        zstd.decompress(frame)
     return bytes(frame)
 
 
@@ -62,7 +66,7 @@ PACKERS = {
     "bgzf": bgzip,
     "bzip2": bz2.compress,
     "xz": lzma.compress,
-    "zstd": zstandard.ZstdCompressor(write_checksum=True).compress,
+    "zstd": zstd_frame,
     "pzstd": pzstd,
 }
 

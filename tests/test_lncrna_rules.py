@@ -127,7 +127,7 @@ def test_ids_group_isoforms_from_every_kind_of_source(tmp_path, scattered):
     for content in (path.read_bytes(), gzip.compress(path.read_bytes())):
         assert cli("predict", "-", "--select-lncrnas", input=content).stdout == table
     for chunk_bytes in (1, 3000):
-        work = Prediction.of({"select_lncrnas": True})
+        work = Prediction.of([], {"select_lncrnas": True})
         assert [*Job(path, work, 2, chunk_bytes=chunk_bytes).table()["lncrna"]] == expected
     assert lncfast.write_predictions(path, lncrna=tmp_path / "l.fa").counts["lncrna_genes"] == 19
 

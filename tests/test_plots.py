@@ -83,7 +83,7 @@ def test_a_models_plots_equal_scikit_learns_figures():
     assert pytest.approx(np.array(expected)) == curve[::-1].T
     points = plots.calibration(evaluation).axes[0].lines[1].get_xydata()
     assert points.T[::-1] == pytest.approx(
-        np.array(calibration_curve(truth, probabilities, n_bins=10))
+        np.array(calibration_curve(truth, probabilities, n_bins=10, strategy="uniform"))
     )
     texts = plots.confusion(evaluation.confusion).axes[0].texts
     cells = confusion_matrix(truth, probabilities >= 0.4, labels=[True, False])

@@ -26,7 +26,7 @@ def titles(page):
 
 def has_plots(page, *wanted):
     found = titles(page)
-    return len(found) == len(wanted) and all(map(list.__contains__, found, wanted))
+    return len(found) == len(wanted) and all(map(list.__contains__, found, wanted, strict=True))
 
 
 def test_the_report_of_predict_is_one_file_and_changes_no_row(tmp_path):

@@ -60,7 +60,8 @@ def test_the_preview_is_short_and_its_text_stays_text(calls):
     "index",
     [
         pd.Index([30, 10, 10], name="n"),
-        pd.Index(["a b", "c", "d"]),
+        pd.Index(["a b", "a_b", "a\tb"]),
+        pd.Index([1, "1", "1_"]),
         pd.MultiIndex.from_tuples([(1, "a"), (1, "b"), (2, "a")]),
     ],
 )
@@ -70,7 +71,8 @@ def test_the_index_of_a_series_comes_back(example, index):
         assert [*table["id"]] == [*index]
         pd.testing.assert_index_equal(table.to_pandas().index, index)
     assert lncfast.predict(series)[1:].to_pandas().index.equals(index[1:])
-    assert {*lncfast.orfs(series, all=True)["id"]} == {*index}
+    numbered = lncfast.orfs([*series], all=True)
+    assert [*lncfast.orfs(series, all=True)["id"]] == [*index[numbered["id"].astype(int)]]
 
 
 def test_records_that_were_read_are_a_source(tmp_path):

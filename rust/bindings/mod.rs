@@ -65,10 +65,11 @@ mod _core {
         inputs::embeds_genome, inputs::starts_as_gff3, inputs::text_size,
         mitochondria::mitochondrial_stretches, models::CodingModel, models::ModelFile,
         orfs::OrfReport, orientation::Tracker, run::Piece, run::Run, sequences::irregular_texts,
-        sequences::spectrum, sequences::translate, tasks::Task, tasks::gene_columns,
-        tasks::kmer_task, tasks::lncrnapred_feature_task, tasks::predict_task, tasks::record_task,
+        sequences::reverse_complement, sequences::spectrum, sequences::translate, tasks::Task,
+        tasks::gene_columns, tasks::kmer_task, tasks::lncrnapred_feature_task, tasks::predict_task,
+        tasks::record_task,
     };
-    use crate::models::coding::{lncrnapred, universal};
+    use crate::models::coding::{lncrnapred, mitochondria, universal};
     use crate::tasks::predict::{
         FIXED_RULES, Label, RULES,
         files::report::{CATALOGUE_MEASURES, MEASURES},
@@ -97,6 +98,8 @@ mod _core {
             "POSITIONS",
             crate::input::annotation::Position::ALL.map(|position| position.name()),
         )?;
+        module.add("MITOCHONDRIAL_CODES", mitochondria::CODES.map(u16::from))?;
+        module.add("KNOWN_SHARE", crate::proteins::Likeness::KNOWN_SHARE)?;
         module.add("PAIR_TABLES", orf::composition::TABLES)?;
         module.add("PAIR_SCORES_PER_NAT", orf::scan::PER_NAT)?;
         module.add("ORF_FINDER_UNITS", orf::finder::UNITS)?;

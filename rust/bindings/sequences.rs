@@ -31,6 +31,13 @@ pub fn irregular_texts(py: Python<'_>, texts: Vec<Text>, short: usize) -> Vec<us
 }
 
 #[pyfunction]
+pub fn reverse_complement(letters: Text) -> String {
+    let mut letters = letters.as_ref().to_vec();
+    crate::sequence::reverse_complement(&mut letters);
+    String::from_utf8_lossy(&letters).into()
+}
+
+#[pyfunction]
 pub fn translate(letters: Text, genetic_code: i64) -> PyResult<String> {
     let code = GeneticCode::numbered(genetic_code)?;
     let mut translator = Translator::default();

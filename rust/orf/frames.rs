@@ -224,7 +224,7 @@ fn find_events<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) -> usize {
         frames.events.resize((room + 1) * BLOCK, 0);
     }
     let masks = frames.starts.iter_mut().zip(&mut frames.stops);
-    for (codons, (starts, stops)) in codons.chunks_exact(BLOCK).zip(masks) {
+    for (codons, (starts, stops)) in codons.as_chunks::<BLOCK>().0.iter().zip(masks) {
         let codons = load(simd, codons, 0);
         (*starts, *stops) = (codons.simd_eq(START).to_bitmask(), stop_mask(codons));
     }
@@ -312,7 +312,7 @@ mod tests {
         let first = frame.min(text.len());
         let (mut orfs, mut end) = (Vec::new(), first as u32);
         let mut open = (!has_start).then_some(end);
-        for codon in text[first..].chunks_exact(3) {
+        for codon in text[first..].as_chunks::<3>().0 {
             open = open.or((has_start && codon == b"ATG").then_some(end));
             end += 3;
             if matches!(codon, b"TAA" | b"TAG" | b"TGA") {

@@ -46,9 +46,12 @@ pub struct Likeness {
 }
 
 impl Likeness {
+    /// From this share, an ORF counts as a known protein.
+    pub const KNOWN_SHARE: f32 = 0.25;
+
     /// Whether a good part of the ORF looks like one.
     pub fn is_known(self) -> bool {
-        self.share >= 0.25
+        self.share >= Self::KNOWN_SHARE
     }
 }
 

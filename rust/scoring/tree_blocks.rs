@@ -260,7 +260,7 @@ fn add_values<S: Simd>(
     if used <= 2 {
         let second = leaves.simd_ne(0).to_bitmask();
         let [first_value, second_value] = [0, 1].map(|leaf| f32x16::splat(simd, values[leaf]));
-        for (quarter, sums) in sums.chunks_exact_mut(GROUP).enumerate() {
+        for (quarter, sums) in sums.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
             let chosen = fearless_simd::mask32x16::from_bitmask(simd, second >> (GROUP * quarter));
             let sum = f32x16::from_slice(simd, sums) + chosen.select(second_value, first_value);
             sum.store_slice(sums);

@@ -208,7 +208,7 @@ fn encode<S: Simd>(
 #[simd]
 fn replace_codons<S: Simd>(simd: S, codons: &mut [u8], equivalents: &[u8; 65]) {
     let table = load(simd, equivalents, 0);
-    for block in codons.chunks_exact_mut(BLOCK) {
+    for block in codons.as_chunks_mut::<BLOCK>().0 {
         let old = load(simd, block, 0);
         let new = table.swizzle_dyn(old & 63);
         old.simd_eq(AMBIGUOUS_CODON)

@@ -1,7 +1,5 @@
 """The class of a non-coding RNA."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 
 SHORTEST_ORF = 30
 # A record shows these codes again by itself.
-_FOUND_CODES = (1, 2, 5)
-_COMPLEMENTS = str.maketrans("ACGTURYKMBDHVacgturykmbdhv", "TGCAAYRMKVHDBtgcaayrmkvhdb")
+_FOUND_CODES = (1, *_core.MITOCHONDRIAL_CODES)
 
 
 class Orf(NamedTuple):
@@ -94,7 +93,7 @@ class Explanation:
         if self._main:
             return str(self._main["cds"])
         bases = self.sequence[max(self.call["orf_start"] - 1, 0) : self.call["orf_end"]]
-        return bases[::-1].translate(_COMPLEMENTS) if self.is_reverse else bases
+        return _core.reverse_complement(bases) if self.is_reverse else bases
 
     @property
     def frameshifts(self) -> list[int]:

@@ -1,7 +1,5 @@
 """Genes without an annotation. A first pass finds those that code, wherever their isoforms lie."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from lncfast import _core
 from lncfast.analysis.fold import DEFAULT_MODEL
@@ -17,7 +16,7 @@ from lncfast.errors import InputTypeError, UsageError
 
 MAX_LENGTH = _core.MAX_GRAPH
 """The time is quadratic, so the properties of anything longer are NaN."""
-Structures: TypeAlias = StrPath | Mapping[str, str] | Iterable[StrPath]
+type Structures = StrPath | Mapping[str, str] | Iterable[StrPath]
 _NO_DOT_BRACKET = re.compile(r"[\w/]")
 
 

@@ -1,7 +1,5 @@
 """The user's settings of the rules that make a transcript a lncRNA. The core has the rules."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence

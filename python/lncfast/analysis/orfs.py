@@ -2,14 +2,13 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
 
 from lncfast import _core
 from lncfast.analysis.predict import DEFAULT_MODEL, CallingOptions, Prediction
-from lncfast.engine.annotation import with_own_genome
 from lncfast.engine.job import Job, Work
 from lncfast.engine.model import load_model
 from lncfast.engine.sources import Source, StrPath, require_files
@@ -42,12 +41,14 @@ class OrfListing(Work):
     streams: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, options: dict[str, Any]) -> "OrfListing":
-        """From the keywords of both `Prediction` and this class."""
-        own = {name: options.pop(name) for name in cls.__dataclass_fields__ if name in options}
-        if unknown := options.keys() - CallingOptions.__annotations__.keys():
+    def of(cls, source: Source, options: Mapping[str, Any]) -> OrfListing:
+        """For `source`, from the keywords of both `CallingOptions` and this class."""
+        calling = dict(options)
+        own = {name: calling.pop(name) for name in cls.__dataclass_fields__ if name in calling}
+        if unknown := calling.keys() - CallingOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        return cls(Prediction(**options), **own)
+        # An annotation implies the rules for lncRNAs, of which this table shows nothing.
+        return cls(replace(Prediction.of(source, calling), lncrnas=None), **own)
 
     def __post_init__(self) -> None:
         if self.min_length is not None and not self.all:
@@ -94,5 +95,5 @@ def orfs(source: Source, *, threads: int | None = None, **options: Unpack[OrfOpt
 
     The source and the keywords are those of `predict`, and `OrfOptions` lists three more.
     """
-    work = OrfListing.of(with_own_genome(source, options))
+    work = OrfListing.of(source, options)
     return Job(work.calling.sources(source), work, threads).table()

@@ -1,18 +1,16 @@
 """Coding or non-coding."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from lncfast import _core
 from lncfast.analysis.classify import DEFAULT_MODEL as DEFAULT_CLASS_MODEL
 from lncfast.analysis.genes import FastaGenes, find_coding_genes
 from lncfast.analysis.lncrnas import LncrnaRules, RuleOptions
-from lncfast.engine.annotation import Annotation, with_own_genome
+from lncfast.engine.annotation import Annotation, genome_of
 from lncfast.engine.job import Job, Progress, Work
 from lncfast.engine.model import Model, ModelLike, ShippedName, load_model
 from lncfast.engine.sources import Source, Sources, StrPath
@@ -20,8 +18,8 @@ from lncfast.engine.table import Table
 from lncfast.errors import UsageError
 
 DEFAULT_MODEL = ShippedName("universal")
-Strand: TypeAlias = Literal["auto", "forward", "both"]
-Format: TypeAlias = Literal["lncfast", "cpc2", "cpat"]
+type Strand = Literal["auto", "forward", "both"]
+type Format = Literal["lncfast", "cpc2", "cpat"]
 
 
 class CallingOptions(TypedDict, total=False):
@@ -86,12 +84,14 @@ class Prediction(Work):
     """What the core is to write beside the table, such as `lncrna`."""
 
     @classmethod
-    def of(cls, options: Mapping[str, Any], streams: tuple[str, ...] = ()) -> Prediction:
-        """From the keywords of `PredictOptions`."""
-        own = dict(options)
+    def of(
+        cls, source: Source | Sources, options: Mapping[str, Any], streams: tuple[str, ...] = ()
+    ) -> Prediction:
+        """For `source`, from the keywords of `PredictOptions`."""
+        own = {**options, "genome": genome_of(source, options.get("genome"))}
         rules = {name: own.pop(name, None) for name in RuleOptions.__annotations__}
         rules = {name: value for name, value in rules.items() if value is not None}
-        selects = own.pop("select_lncrnas", False) or rules or own.get("genome") is not None
+        selects = own.pop("select_lncrnas", False) or rules or own["genome"] is not None
         return cls(**own, lncrnas=LncrnaRules(**rules) if selects else None, streams=streams)
 
     def __post_init__(self) -> None:
@@ -205,7 +205,7 @@ def predict(
     A source is a path, several paths, a sequence, a list or dict of sequences, FASTA text or
     Biopython records. `PredictOptions` lists the other keywords.
     """
-    work = Prediction.of(with_own_genome(source, options))
+    work = Prediction.of(source, options)
     return Job(work.sources(source), work, threads).table()
 
 
@@ -217,5 +217,5 @@ def iter_predict(
     **options: Unpack[PredictOptions],
 ) -> Iterator[Table]:
     """Like `predict`, in batches: memory does not grow with the source."""
-    work = Prediction.of(with_own_genome(source, options))
+    work = Prediction.of(source, options)
     return Job(work.sources(source), work, threads, progress=progress).tables()

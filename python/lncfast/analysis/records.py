@@ -1,7 +1,7 @@
 """Reads sequences through the same path as every command."""
 
 from lncfast import _core
-from lncfast.engine.annotation import Annotation, with_own_genome
+from lncfast.engine.annotation import Annotation, genome_of
 from lncfast.engine.job import Job, Work
 from lncfast.engine.sources import SequenceRecord, Source, Sources, StrPath
 from lncfast.engine.table import Table
@@ -26,7 +26,7 @@ def read_records(
     With `genome`, the source is an annotation, and the sequences are its spliced transcripts.
     `any_splice_sites` accepts a genome in which hardly any intron has canonical ends.
     """
-    genome = with_own_genome(source, {"genome": genome})["genome"]
+    genome = genome_of(source, genome)
     if genome is not None:
         source = Annotation(source, genome, any_splice_sites=any_splice_sites)
     return Job(source, Records(), threads).table()

@@ -1,7 +1,5 @@
 """What a command says on standard error."""
 
-from __future__ import annotations
-
 import sys
 import time
 import warnings

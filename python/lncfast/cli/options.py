@@ -4,13 +4,11 @@ from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import lncfast
 from lncfast.analysis.predict import DEFAULT_MODEL, Strand
 from lncfast.cli import console
-
-_Result = TypeVar("_Result")
 
 
 def add_inputs_and_output(parser: ArgumentParser, output: str = "the table") -> None:
@@ -48,7 +46,7 @@ def add_calling(parser: ArgumentParser) -> None:
     add_model(parser, DEFAULT_MODEL)
     parser.add_argument(
         "--strand",
-        choices=get_args(Strand),
+        choices=get_args(Strand.__value__),
         default="auto",
         help="the strands to read; auto follows what each input shows (default: auto)",
     )
@@ -166,7 +164,7 @@ def keywords(given: Namespace, *own: str) -> dict[str, Any]:
     return {name: value for name, value in vars(given).items() if name not in left_out}
 
 
-def call(function: Callable[..., _Result], given: Namespace, *own: str) -> _Result:
+def call[Result](function: Callable[..., Result], given: Namespace, *own: str) -> Result:
     """Calls the library with those keywords, under a progress bar and on any cluster."""
     with _cluster(getattr(given, "scheduler", None)), console.progress_bar(given) as progress:
         return function(**keywords(given, *own), progress=progress)

@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--format",
-        choices=get_args(Format),
+        choices=get_args(Format.__value__),
         default="lncfast",
         help="the table's columns; IsoformSwitchAnalyzeR imports cpc2 and cpat (default: lncfast)",
     )

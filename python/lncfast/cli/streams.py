@@ -1,7 +1,5 @@
 """Standard output and standard error that may be full or closed."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

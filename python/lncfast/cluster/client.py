@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import count, islice, zip_longest
 from operator import getitem
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lncfast import _core
 from lncfast.cluster import worker
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 _CHUNKS_IN_A_PART = 64
 # Enough to keep workers busy while the earliest part is awaited, and few enough to bound memory.
 _PARTS_PER_THREAD = 4
-_Submitted = TypeVar("_Submitted")
 
 
 @contextmanager
@@ -161,9 +160,9 @@ class _Cluster:
                 first = self._submit(getitem, blocks, 0, urgent=True)
                 yield _Pending(part, blocks, first, notes if part.index == 0 else ())
 
-    def _in_turn(self, submitted: Iterator[_Submitted]) -> Iterator[_Submitted]:
+    def _in_turn[Submitted](self, submitted: Iterator[Submitted]) -> Iterator[Submitted]:
         """Yields in order, with a few more submitted for each thread that the cluster has."""
-        window = deque[_Submitted]()
+        window = deque[Submitted]()
         try:
             while True:
                 room = _PARTS_PER_THREAD * max(1, sum(self._client.nthreads().values()))

@@ -1,7 +1,5 @@
 """The inputs of a run, cut into parts that another machine can read."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from copy import copy

@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TypeAlias
 
 from lncfast import _core
 from lncfast.cluster.parts import Part
@@ -15,7 +14,7 @@ from lncfast.errors import ClusterError
 # The client takes a part's results one block at a time.
 BLOCK_BYTES = 8 << 20
 _unpickled: Callable[[bytes], Work] = lru_cache(maxsize=2)(pickle.loads)
-StrandRuns: TypeAlias = list[tuple[str, int]]
+type StrandRuns = list[tuple[str, int]]
 """Pairs of a decision on strands and the number of consecutive records that it holds for."""
 
 

@@ -4,7 +4,7 @@ from typing import Unpack
 
 from lncfast.analysis.predict import CatalogueOptions
 from lncfast.commands.predict import write_run
-from lncfast.engine.annotation import with_own_genome
+from lncfast.engine.annotation import genome_of
 from lncfast.engine.job import TABLE, Progress, Summary
 from lncfast.engine.outputs import new_folder
 from lncfast.engine.sources import Source, Sources, StrPath
@@ -35,8 +35,8 @@ def catalogue(
     """
     from lncfast.reports.catalogue import CatalogueReport
 
-    settings = with_own_genome(source, options)
-    has_genome = settings.get("genome") is not None
+    settings = {**options, "genome": genome_of(source, options.get("genome"))}
+    has_genome = settings["genome"] is not None
     files = _FILES | _FILES_ON_A_GENOME if has_genome else _FILES
     sources = source if has_genome else Sources(source)
     if isinstance(sources, Sources) and len(sources.paths) > 1:

@@ -1,9 +1,8 @@
 """`lncfast orfs`: the table of ORFs, and the files that TransDecoder writes."""
 
-from typing import Annotated, TypedDict, Unpack
+from typing import Annotated, Any, TypedDict, Unpack
 
 from lncfast.analysis.orfs import OrfListing, OrfOptions
-from lncfast.engine.annotation import with_own_genome
 from lncfast.engine.job import TABLE, Job, Progress, Summary
 from lncfast.engine.sources import Source, StrPath
 
@@ -39,10 +38,10 @@ def write_orfs(
     `output` gets the table, and `OrfFiles` lists the keywords for the other files. With
     `genome_coordinates` and an annotation, GFF3 and BED place the ORFs on the genome.
     """
-    settings = with_own_genome(source, options)
+    settings: dict[str, Any] = dict(options)
     files = {name: path for name in ORF_FILES if (path := settings.pop(name, None)) is not None}
     work = OrfListing.of(
-        settings | {"genome_coordinates": genome_coordinates, "streams": (*files,)}
+        source, settings | {"genome_coordinates": genome_coordinates, "streams": (*files,)}
     )
     job = Job(work.calling.sources(source), work, threads, progress=progress)
     with job.open_outputs({TABLE: output, **files}) as outputs:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
 
 from lncfast.analysis.predict import Prediction, PredictOptions
 from lncfast.commands.genes import GeneTable, LncrnaGenes
-from lncfast.engine.annotation import with_own_genome
 from lncfast.engine.job import TABLE, Job, Progress, Summary
 from lncfast.engine.sources import Source, Sources, StrPath
 from lncfast.errors import InputError
@@ -50,7 +49,7 @@ def write_predictions(
     `summary` gets the counts and settings, as JSON for MultiQC. `report` gets an HTML page of
     counts and plots.
     """
-    settings = with_own_genome(source, options)
+    settings: dict[str, Any] = dict(options)
     files = {name: settings.pop(name, None) for name in RECORD_FILES}
     paths = {TABLE: output, **files, "summary": summary, "report": report}
     page = None
@@ -65,7 +64,7 @@ def write_run(
     source: Source | Sources,
     paths: Mapping[str, StrPath | None],
     settings: dict[str, Any],
-    page: "CatalogueReport | None",
+    page: CatalogueReport | None,
     threads: int | None,
     progress: Progress | None,
 ) -> Summary:
@@ -79,7 +78,7 @@ def write_run(
     lncrna_genes = LncrnaGenes()
     readers["lncrna_gene_numbers"] = lncrna_genes.read
     files = [name for name in wanted if name not in (TABLE, "summary", "report")]
-    work = Prediction.of(settings, streams=(*files, *readers))
+    work = Prediction.of(source, settings, streams=(*files, *readers))
     job = Job(work.sources(source), work, threads, progress=progress)
     with job.open_outputs(paths, *work.models) as opened:
         outputs = dict(opened)

@@ -1,9 +1,7 @@
 """An annotation and its genome as a source of transcripts."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +12,15 @@ from lncfast.errors import UsageError
 _LONG_PATH = 1024
 
 
-def with_own_genome(source: Any, options: Mapping[str, Any]) -> dict[str, Any]:
-    """The keywords of a run, with a source that is GFF3 and ends in its sequences as `genome`."""
+def genome_of(source: Any, given: StrPath | None) -> StrPath | None:
+    """The genome that was given, or else the source itself if it is GFF3 that ends in sequences."""
     path = source[0] if isinstance(source, list) and len(source) == 1 else source
     is_path = isinstance(path, os.PathLike) or (isinstance(path, str) and len(path) < _LONG_PATH)
-    if options.get("genome") is None and is_path:
-        name = os.fspath(path)
+    if given is None and is_path:
+        name: str = os.fspath(path)
         if name != STANDARD_STREAM and os.path.isfile(name) and _core.embeds_genome(name):  # noqa: PTH113
-            return {**options, "genome": name}
-    return dict(options)
+            return name
+    return given
 
 
 class Annotation(Sources):

@@ -4,8 +4,6 @@ The core skips line ends, spaces and digits, and most letters are IUPAC codes. L
 would join several sequences into one, and read a name such as BRCA1 as four bases.
 """
 
-from __future__ import annotations
-
 import re
 
 # Anything shorter is a block, as GenBank's tens and codons are, or a name.

@@ -1,7 +1,5 @@
 """Takes the items out of dicts, series, arrays and tables, without importing their libraries."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -56,9 +54,19 @@ def index_of(container: Any) -> Any:
     return container.index if hasattr(type(container), "iloc") else None
 
 
-def as_ids(keys: list[str]) -> list[str]:
-    """The keys with `_` for each blank."""
-    return [key.translate(_UNDERSCORES) for key in keys] if _has_blank("".join(keys)) else keys
+def as_ids(keys: list[str], index: Any) -> list[str]:
+    """The text of each label of a pandas index, with `_` for each blank.
+
+    Labels that differ get ids that differ: beside `a_b`, the id of `a b` is `a_b_`.
+    """
+    ids = [key.translate(_UNDERSCORES) for key in keys] if _has_blank("".join(keys)) else keys[:]
+    if len(set(ids)) < len(index.unique()):
+        labels = index.factorize(use_na_sentinel=False)[0]
+        owners: dict[str, int] = {}
+        for place in sorted(range(len(ids)), key=lambda place: ids[place] != keys[place]):
+            while owners.setdefault(ids[place], labels[place]) != labels[place]:
+                ids[place] += "_"
+    return ids
 
 
 def _has_blank(text: str) -> bool:

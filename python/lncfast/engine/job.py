@@ -1,7 +1,5 @@
 """Runs one kind of work over a source, into tables or into files."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections import Counter
@@ -9,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from contextvars import ContextVar
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from lncfast import _core
 from lncfast.engine.annotation import Annotation
@@ -23,11 +21,11 @@ from lncfast.errors import UsageError
 TABLE = "table"
 MOST_THREADS = 1024
 _ESCAPES = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
-Progress: TypeAlias = Callable[[int, int | None], object]
+type Progress = Callable[[int, int | None], object]
 """Told the bytes read so far, and the bytes in all where that is known."""
 CLUSTER_PIECES: ContextVar[Callable[..., Iterator[Any]] | None] = ContextVar("pieces", default=None)
 """Set inside `on_cluster` to the function that computes a job's pieces there."""
-StreamReaders: TypeAlias = Mapping[str, Callable[[bytes], object]]
+type StreamReaders = Mapping[str, Callable[[bytes], object]]
 """For streams of the core that go to no file: by name, what is called with each part."""
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from lncfast import _core
 from lncfast.engine.outputs import open_outputs
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(__file__).parent.with_name("models")
 MAX_MODEL_BYTES = 1 << 30
-_Evaluator = TypeVar("_Evaluator")
 
 
 class ShippedName(str):
@@ -97,12 +96,12 @@ class Model:
         """A copy that shares the arrays of `other` whose names start with `prefix`."""
         return Model(self.file.with_arrays_of(other.file, prefix))
 
-    def evaluator(self, build: Callable[[_core.ModelFile], _Evaluator]) -> _Evaluator:
+    def evaluator[Evaluator](self, build: Callable[[_core.ModelFile], Evaluator]) -> Evaluator:
         """What `build` makes of the file, made once."""
         if build not in self._evaluators:
             with _naming(self.path):
                 self._evaluators[build] = build(self.file)
-        evaluator: _Evaluator = self._evaluators[build]
+        evaluator: Evaluator = self._evaluators[build]
         return evaluator
 
     def save(self, path: StrPath) -> None:
@@ -119,7 +118,7 @@ class Model:
         return f"<lncfast.Model {self.name!r}, method {self.method}>"
 
 
-ModelLike: TypeAlias = Model | StrPath
+type ModelLike = Model | StrPath
 
 
 @cache

@@ -1,7 +1,5 @@
 """What a run tells its user beside its results."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence

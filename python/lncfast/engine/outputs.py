@@ -1,7 +1,5 @@
 """Output files that appear whole or not at all, and never in place of an input."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat
@@ -99,7 +97,7 @@ def as_output_error(name: str) -> Iterator[None]:
     """Turns a failure to write `name` into an `OutputError`, except for a pipe that was closed."""
     try:
         yield
-    except (BrokenPipeError, OutputError):
+    except BrokenPipeError, OutputError:
         raise
     except OSError as error:
         if error.errno == errno.EBADF:

@@ -1,14 +1,12 @@
 """Turns whatever a caller passes as sequences into the core's inputs."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from lncfast import _core
 from lncfast.engine.bare_text import SHORT_TEXT, fault_of, is_plain
@@ -27,8 +25,8 @@ class SequenceRecord(Protocol):
     def seq(self) -> object: ...
 
 
-StrPath: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = (
+type StrPath = str | os.PathLike[str]
+type Source = (
     StrPath
     | bytes
     | SequenceRecord
@@ -144,14 +142,14 @@ class Sources:
                 yield [self._in_memory(items, start)]
 
     def labels_of(self, ids: Iterable[str]) -> Any:
-        """The index's entries for these ids; of equal ones, the last."""
+        """The index's entries for the ids that `allow_any_labels` gave them."""
         places = {title: place for place, title in enumerate(self._titles or ())}
         return self.labels[[places[name] for name in ids]]
 
     def allow_any_labels(self) -> None:
         """For a table that gets the index back, and so shows no id that stands for a label."""
         if self.labels is not None and self._titles:
-            self._titles = as_ids(self._titles)
+            self._titles = as_ids(self._titles, self.labels)
 
     def heads(self, cleanup: ExitStack) -> Iterator[_core.Input]:
         """The start of each input, none of which is used up.
@@ -190,7 +188,7 @@ class Sources:
         except TypeError:
             if titles is None:
                 titles = [_id_of(item, place) for place, item in enumerate(items, start)]
-            items = list(map(_letters, items, titles))
+            items = list(map(_letters, items, titles, strict=True))
             records = _core.Input.sequences(items, titles, start)
         if titles and self._shows_ids:
             require_ids(titles)

@@ -196,4 +196,5 @@ class CodingClassifier(ClassifierMixin, _OnSequences):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each sequence, at the model's own cutoff."""
         is_coding = self._calls(X)["label"] == "coding"
-        return self.classes_[np.where(is_coding, self.coding_index_, 1 - self.coding_index_)]
+        places = np.where(is_coding, self.coding_index_, 1 - self.coding_index_)
+        return np.asarray(self.classes_[places])

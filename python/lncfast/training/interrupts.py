@@ -5,12 +5,10 @@ import sys
 from collections.abc import Callable, Iterable
 from multiprocessing.pool import ThreadPool
 from subprocess import PIPE, Popen
-from typing import Any, TypeVar
+from typing import Any
 
 from lncfast.errors import LncfastError
 
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 _FIT = """
 import pickle, sys
 sys.path[:] = pickle.load(sys.stdin.buffer)
@@ -19,9 +17,9 @@ pickle.dump(estimator.fit(rows, labels), sys.stdout.buffer)
 """
 
 
-def interruptible_map(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int | None
-) -> list[_Result]:
+def interruptible_map[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None
+) -> list[Result]:
     """Does work of the core on other threads, while this one waits and can handle a signal.
 
     Python handles signals only in its main thread, and not while that is in compiled code. Unlike
@@ -31,7 +29,7 @@ def interruptible_map(
         return pool.map(work, items, chunksize=1)
 
 
-def interruptible(work: Callable[..., _Result], *arguments: object) -> _Result:
+def interruptible[Result](work: Callable[..., Result], *arguments: object) -> Result:
     """One such call."""
     return interruptible_map(lambda given: work(*given), [arguments], 1)[0]
 

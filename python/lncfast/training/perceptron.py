@@ -1,7 +1,5 @@
 """Fits the perceptrons that the core applies."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Any
 

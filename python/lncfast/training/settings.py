@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from lncfast.errors import UsageError
 
-Step: TypeAlias = Callable[[str], object]
+type Step = Callable[[str], object]
 """Told each step of the work as it starts."""
 
 

@@ -14,7 +14,7 @@ from lncfast import _core
 from lncfast.analysis.distributions import Distributions
 from lncfast.analysis.explain import explain_row
 from lncfast.commands.predict import write_run
-from lncfast.engine.annotation import Annotation, with_own_genome
+from lncfast.engine.annotation import Annotation, genome_of
 from lncfast.engine.job import TABLE, Progress
 from lncfast.engine.notes import renamed
 from lncfast.reports.runs import PredictionReport
@@ -108,11 +108,11 @@ class Upload:
             refuse_if_large(
                 path, limits.genome_bytes if role == "genome" else limits.unpacked_bytes
             )
-        settings = with_own_genome(self.body, attached)
-        if "genome" not in settings:
+        genome = genome_of(self.body, attached.get("genome"))
+        if genome is None:
             raise lncfast.InputError(f"{self.name}: an annotation needs its genome; add that too")
-        transcripts = Annotation(self.body, settings["genome"])
-        self.sequences.fill(transcripts, self.name, limits, self._stage(0.0))
+        settings = attached | {"genome": genome}
+        self.sequences.fill(Annotation(self.body, genome), self.name, limits, self._stage(0.0))
         self.files += _ON_A_GENOME
         self.summary = self._write(
             self.body, [*_MADE_BY_A_RUN, *_ON_A_GENOME], settings, self._stage(0.5)

@@ -104,14 +104,14 @@ fn boxes(bases: &[u8], values: &mut Vec<f32>) {
 fn leader_peptide(bases: &[u8], values: &mut Vec<f32>) {
     let bases = &bases[..bases.len().min(300)];
     let (mut most, mut starts) = ([0; 4], 0);
-    let is_stop = |codon: &[u8]| matches!(codon, [U, A, A | G] | [U, G, A]);
+    let is_stop = |codon: &[u8; 3]| matches!(codon, [U, A, A | G] | [U, G, A]);
     for start in (0..bases.len()).filter(|&at| matches(bases, at, b"AUG") == 3) {
         starts += 1;
-        let codons: Vec<&[u8]> = bases[start..].chunks_exact(3).take(45).collect();
-        let Some(length @ 7..) = codons.iter().position(|codon| is_stop(codon)) else {
+        let (codons, _) = bases[start..bases.len().min(start + 3 * 45)].as_chunks::<3>();
+        let Some(length @ 7..) = codons.iter().position(is_stop) else {
             continue;
         };
-        let alike = |run: &[&[u8]]| run.iter().filter(|c| c[..2] == run[0][..2]).count();
+        let alike = |run: &[[u8; 3]]| run.iter().filter(|c| c[..2] == run[0][..2]).count();
         let run = (1..length).map(|at| alike(&codons[at..length.min(at + 9)]));
         let upstream = start.saturating_sub(16)..start.saturating_sub(8);
         let site = upstream.map(|at| matches(bases, at, b"AGGAGG")).max();

@@ -5,8 +5,6 @@ on scores from learners that saw none of the RNA's cluster, and on others from l
 none of its family, so that it learns how far to trust them on a new family.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """RNAs of known class, and decoys that have none."""
 
-from __future__ import annotations
-
 import math
 import random
 import re

@@ -1,7 +1,5 @@
 """Trains a model for `classify` on the user's own RNAs and class names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Labelled transcripts in memory."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

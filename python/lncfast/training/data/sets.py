@@ -1,7 +1,5 @@
 """Reads the sets that a user trains on, checks them, and makes a data set of them."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any, NamedTuple
 

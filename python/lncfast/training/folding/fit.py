@@ -33,7 +33,7 @@ def fit_fold_scores(
     weights, mean, square = np.zeros((3, len(names)))
     rng = np.random.default_rng(seed)
     for step in range(1, steps + 1):
-        batch = rng.choice(len(sequences), _BATCH, p=chances)
+        batch = rng.choice(len(sequences), _BATCH, p=chances).tolist()
         scores = (expand @ weights).astype(np.float32)
         _, expected = _core.expected_fold_scores(scores, [sequences[at] for at in batch])
         seen = np.bincount([x for at in batch for x in used[at] or []], minlength=len(scores))

@@ -72,7 +72,12 @@ fn cheap_windows<S: Simd>(
     }
     let (costs, mut found) = (load(simd, costs, 0), Vec::new());
     let mut last = [u8x64::splat(simd, u8::MAX); 7];
-    let blocks = bases.codons().chunks_exact(BLOCK).take(bases.blocks());
+    let blocks = bases
+        .codons()
+        .as_chunks::<BLOCK>()
+        .0
+        .iter()
+        .take(bases.blocks());
     for (block, codons) in blocks.enumerate() {
         let sums = costs.swizzle_dyn(load(simd, codons, 0) & 63);
         let sums = doubled::<S, { BLOCK - 3 }>(sums, &mut last[0]);

@@ -197,11 +197,9 @@ pub(super) fn hidden_layer<S: Simd>(
     inputs: &[f32x16<S>; INPUTS],
 ) -> [f32x16<S>; HIDDEN] {
     let mut hidden = [f32x16::splat(simd, 0.0); HIDDEN];
-    for (input, weights) in inputs
-        .iter()
-        .zip(rows[HIDDEN_WEIGHTS].chunks_exact(LANES * HIDDEN))
-    {
-        for (&value, weights) in input.as_slice().iter().zip(weights.chunks_exact(HIDDEN)) {
+    let (of_values, _) = rows[HIDDEN_WEIGHTS].as_chunks::<HIDDEN>();
+    for (input, weights) in inputs.iter().zip(of_values.as_chunks::<LANES>().0) {
+        for (&value, weights) in input.as_slice().iter().zip(weights) {
             for (unit, weight) in hidden.iter_mut().zip(weights) {
                 *unit += weight.get(simd) * value;
             }

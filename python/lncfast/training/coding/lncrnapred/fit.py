@@ -36,7 +36,7 @@ class Forest(NamedTuple):
 
     def probabilities(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         """Of coding, with the MaxORF rule."""
-        votes = self.trees.predict_proba(self.inputs(rows))[:, 1]
+        votes: NDArray[np.float64] = self.trees.predict_proba(self.inputs(rows))[:, 1]
         return np.where(rows[:, 0] < _core.SHORTEST_CODING_ORF, 0, votes)
 
 

@@ -1,7 +1,5 @@
 """Fits the codon-pair scores that every search for coding sequence rests on."""
 
-from __future__ import annotations
-
 from itertools import product
 
 import numpy as np

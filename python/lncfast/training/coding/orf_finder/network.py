@@ -1,7 +1,5 @@
 """Fits the ORF finder's small network, which scores each of a transcript's candidate ORFs."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Copies of training transcripts as assemblers and sequencers really produce them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import IntEnum
 

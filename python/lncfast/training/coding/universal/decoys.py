@@ -1,7 +1,5 @@
 """Sequence that is no transcript of a gene, which assemblies hold and annotations do not."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

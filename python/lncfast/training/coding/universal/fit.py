@@ -1,8 +1,6 @@
 """Trains the `universal` method. Each learnt feature is measured out of fold, or the trees
 above it would learn to trust it too much."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

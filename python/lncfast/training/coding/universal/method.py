@@ -14,5 +14,5 @@ def fit(data: Dataset, settings: Settings) -> Fit:
     names = model.header["features"]
     nodes = np.concatenate([a for name, a in model.arrays().items() if name.endswith(".feature")])
     counts = np.bincount(nodes[nodes >= 0], minlength=len(names))
-    shares = (counts / max(counts.sum(), 1)).tolist()
+    shares = (counts / max(int(counts.sum()), 1)).tolist()
     return Fit(model, held_out, importance=dict(zip(names, shares, strict=True)))

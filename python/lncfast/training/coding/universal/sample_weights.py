@@ -1,7 +1,5 @@
 """How much each copy of a transcript counts in training."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
