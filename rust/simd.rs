@@ -68,10 +68,13 @@ pub fn larger(first: i64, second: i64) -> i64 {
 #[inline(always)]
 pub fn write_places<const AT_A_TIME: usize>(bits: u64, first: usize, slots: &mut [u32]) -> usize {
     let mut left = bits;
+    let slots = &mut slots[..64usize.next_multiple_of(AT_A_TIME)];
     for slots in slots.as_chunks_mut::<AT_A_TIME>().0 {
         for slot in slots {
             *slot = first as u32 + left.trailing_zeros();
             left &= left.wrapping_sub(1);
+            // Keeps the compiler from packing the places into a vector, which takes longer.
+            std::hint::black_box(());
         }
         if left == 0 {
             break;

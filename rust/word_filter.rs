@@ -71,30 +71,22 @@ impl WordFilter {
 
     /// Sets each of `hits` whose word is in the set.
     pub fn mark(&self, words: &[u64], hits: &mut [bool]) {
-        match words.len() {
-            ..=32 => mark::<32>(&self.0, words, hits),
-            _ => mark::<256>(&self.0, words, hits),
-        }
-    }
-}
-
-/// The filter is larger than the cache. A loop that does nothing but fetch `AT_A_TIME` blocks lets
-/// the processor wait for dozens at once.
-fn mark<const AT_A_TIME: usize>(filter: &[u8], words: &[u64], hits: &mut [bool]) {
-    let (blocks, _) = filter.as_chunks::<BLOCK_BYTES>();
-    let (mut places, mut fetched) = ([&blocks[0]; AT_A_TIME], [0u128; AT_A_TIME]);
-    for (words, hits) in words.chunks(AT_A_TIME).zip(hits.chunks_mut(AT_A_TIME)) {
-        for (&word, block) in words.iter().zip(&mut places) {
-            *block = &blocks[place(mixed(word), blocks.len())];
+        // The filter is larger than the cache, so each block is asked for this many words early.
+        const AHEAD: usize = 48;
+        let (blocks, _) = self.0.as_chunks::<BLOCK_BYTES>();
+        let ask_for = |&word: &u64| {
+            let block = &blocks[place(mixed(word), blocks.len())];
             // A model file does not align its arrays, so a block may lie in two lines.
             prefetch(&block[0]);
             prefetch(&block[BLOCK_BYTES - 1]);
-        }
-        for (block, copy) in places[..words.len()].iter().zip(&mut fetched) {
-            *copy = u128::from_le_bytes(**block);
-        }
-        for ((&word, block), hit) in words.iter().zip(&fetched).zip(hits) {
-            *hit |= !block & bits(mixed(word)) == 0;
+        };
+        words.iter().take(AHEAD).for_each(ask_for);
+        for (at, (&word, hit)) in words.iter().zip(hits).enumerate() {
+            if let Some(later) = words.get(at + AHEAD) {
+                ask_for(later);
+            }
+            let hash = mixed(word);
+            *hit |= !u128::from_le_bytes(blocks[place(hash, blocks.len())]) & bits(hash) == 0;
         }
     }
 }

@@ -5,7 +5,7 @@
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
-use crate::orf::frame_masks;
+use crate::orf::frame_mask;
 use crate::sequence::Bases;
 use crate::sequence::bases::{ALPHABET, BLOCK, load};
 
@@ -82,6 +82,21 @@ impl Counter {
     }
 }
 
+/// The bits of the eight words from `word` whose positions are `phase` modulo 3.
+#[inline(always)]
+fn phase_masks<S: Simd>(simd: S, phase: usize, word: usize) -> u64x8<S> {
+    // Loaded from offset 0, 1 or 2, these are the masks of every phase for every vector of words.
+    const MASKS: [u64; LANES + 2] = {
+        let (mut masks, mut word) = ([0; LANES + 2], 0);
+        while word < masks.len() {
+            masks[word] = frame_mask(0, word);
+            word += 1;
+        }
+        masks
+    };
+    u64x8::from_slice(simd, &MASKS[(word + 2 * phase) % 3..][..LANES])
+}
+
 /// Adds each vector's sum to its total. Packed into 16 bits each, all four are summed at once.
 #[inline(always)]
 fn add_totals<S: Simd>([a, b, c, d]: [u64x8<S>; 4], totals: &mut [u32]) {
@@ -120,7 +135,7 @@ fn count<S: Simd>(simd: S, counter: &mut Counter, bases: &Bases) -> Counts {
             let mut phases = [zero; 4];
             for (vector, moved) in moved.iter().enumerate() {
                 for (phase, sum) in phases[..3].iter_mut().enumerate() {
-                    let mask = frame_masks(simd, phase, vector * LANES);
+                    let mask = phase_masks(simd, phase, vector * LANES);
                     *sum += (u64x8::load_array_ref(simd, &moved[0][base]) & mask).count_ones();
                 }
             }

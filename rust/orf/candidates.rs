@@ -60,18 +60,21 @@ impl<'a> Candidates<'a> {
     pub fn of(scan: &'a Scan, end: Option<u32>) -> Self {
         let (from_start, leading) = (scan.frames.from_start(), scan.frames.leading());
         let mut ranked = [i64::MIN; SHORTLIST];
-        let mut rank = |index: usize, orf: &Orf, eligible: bool| {
-            let eligible = eligible & end.is_none_or(|end| end == orf.end);
-            let bonus = LENGTH_BONUS * orf.length() as i32;
-            let key =
-                i64::from(scan.raw_coding(orf.sense()).wrapping_add(bonus)) << 32 | index as i64;
-            let mut key =
-                select_unpredictable(eligible & (orf.length() >= SHORTEST), key, i64::MIN);
-            for place in &mut ranked {
-                let ahead = larger(key, *place);
-                (*place, key) = (ahead, key ^ *place ^ ahead);
-            }
-        };
+        let mut rank = std::convert::identity(
+            #[inline(always)]
+            |index: usize, orf: &Orf, eligible: bool| {
+                let eligible = eligible & end.is_none_or(|end| end == orf.end);
+                let bonus = LENGTH_BONUS * orf.length() as i32;
+                let key = i64::from(scan.raw_coding(orf.sense()).wrapping_add(bonus)) << 32
+                    | index as i64;
+                let mut key =
+                    select_unpredictable(eligible & (orf.length() >= SHORTEST), key, i64::MIN);
+                for place in &mut ranked {
+                    let ahead = larger(key, *place);
+                    (*place, key) = (ahead, key ^ *place ^ ahead);
+                }
+            },
+        );
         for (index, orf) in leading.iter().enumerate() {
             rank(index, orf, scan.bases.codons()[orf.start as usize] != START);
         }
@@ -210,13 +213,15 @@ impl Orf {
     #[inline(always)]
     pub fn sites(self, scan: &Scan) -> Option<[usize; SITES]> {
         let (codes, start) = (scan.bases.codes(), self.start as usize);
-        self.has_start.then(|| {
-            std::array::from_fn(|site| {
-                let at = (start + site + if site < SITES_BEFORE { 0 } else { 3 })
-                    .wrapping_sub(SITES_BEFORE);
-                site * SITE_VALUES
-                    + usize::from(codes.get(at).map_or(AMBIGUOUS, |&base| base.min(AMBIGUOUS)))
-            })
-        })
+        if !self.has_start {
+            return None;
+        }
+        let mut places = [0; SITES];
+        for (site, place) in places.iter_mut().enumerate() {
+            let at =
+                (start + site + if site < SITES_BEFORE { 0 } else { 3 }).wrapping_sub(SITES_BEFORE);
+            *place = site * SITE_VALUES + usize::from(*codes.get(at).unwrap_or(&AMBIGUOUS));
+        }
+        Some(places)
     }
 }

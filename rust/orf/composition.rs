@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 
 use crate::sequence::Bases;
-use crate::sequence::bases::{BLOCK, code, load};
+use crate::sequence::bases::{BLOCK, code};
 
 const GC_EDGES: [f32; 4] = [0.40, 0.45, 0.51, 0.58];
 const CG_EDGES: [f32; 2] = [0.38, 0.68];
@@ -53,8 +53,8 @@ impl Composition {
 #[simd]
 fn count_c_g_cg<S: Simd>(simd: S, bases: &Bases, blocks: Range<usize>) -> [u32; 3] {
     let (mut counts, mut carried_c) = ([0; 3], 0);
-    for block in blocks {
-        let codes = load(simd, bases.codes(), block * BLOCK);
+    for codes in &bases.codes().as_chunks().0[blocks] {
+        let codes = u8x64::load_array_ref(simd, codes);
         let (c, g) = (
             codes.simd_eq(code(b'C')).to_bitmask(),
             codes.simd_eq(code(b'G')).to_bitmask(),

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Level, dispatch, mask64x8, prelude::*, u8x64, u64x8};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 
 use crate::sequence::Bases;
@@ -11,7 +11,6 @@ use crate::simd::{larger, write_places};
 
 /// The code of ATG.
 pub const START: u8 = codon_of(b"ATG");
-const STOPS: [u8; 3] = [codon_of(b"TAA"), codon_of(b"TAG"), codon_of(b"TGA")];
 /// A mask word seldom has more starts and stops than this, so that many are written at a time
 /// without a branch.
 const USUAL_EVENTS: usize = 4;
@@ -46,8 +45,7 @@ impl Orf {
 pub struct Frames {
     starts: Vec<u64>,
     stops: Vec<u64>,
-    /// The first start of each ORF, and its stop.
-    marks: Vec<u64>,
+    /// The places of the first start of each ORF, and of its stop.
     events: Vec<u32>,
     /// Only the first `count` are this strand's.
     from_start: Vec<Orf>,
@@ -59,7 +57,7 @@ pub struct Frames {
 
 /// The bits of the mask word `word` whose positions are `frame` modulo 3.
 #[inline(always)]
-const fn frame_mask(frame: usize, word: usize) -> u64 {
+pub(crate) const fn frame_mask(frame: usize, word: usize) -> u64 {
     EVERY_THIRD << ((frame + 2 * word) % 3)
 }
 
@@ -105,12 +103,7 @@ impl Frames {
     /// From one stop to the next, in a strand of `length` bases: the codons that hold the one at
     /// `at`, or that it stops.
     pub fn open_run(&self, at: usize, length: usize) -> Orf {
-        let mut allowed = (1 << (at % BLOCK)) - 1;
-        let previous = (0..=at / BLOCK).rev().find_map(|word| {
-            let stops =
-                self.stops[word] & frame_mask(at, word) & std::mem::replace(&mut allowed, u64::MAX);
-            Some(word * BLOCK + stops.checked_ilog2()? as usize)
-        });
+        let previous = last_in_frame(&self.stops, at);
         let next = first_in_frame(&self.stops, at, length);
         Orf {
             start: previous.map_or(at % 3, |stop| stop + 3) as u32,
@@ -141,27 +134,42 @@ impl Frames {
     }
 }
 
+/// The first set bit in the frame of `from`, at or after it and before `end`.
 #[inline(always)]
 fn first_in_frame(words: &[u64], from: usize, end: usize) -> Option<usize> {
-    let mut allowed = u64::MAX << (from % BLOCK);
-    for (word, bits) in words[..end.div_ceil(BLOCK)]
-        .iter()
-        .enumerate()
-        .skip(from / BLOCK)
-    {
-        let found = bits & frame_mask(from, word) & allowed;
-        if found != 0 {
-            return Some(word * BLOCK + found.trailing_zeros() as usize).filter(|&at| at < end);
+    let mut frame = frame_mask(from, from / BLOCK);
+    let mut allowed = frame & u64::MAX << (from % BLOCK);
+    for (word, bits) in (from / BLOCK..).zip(words.get(from / BLOCK..end.div_ceil(BLOCK))?) {
+        if bits & allowed != 0 {
+            let at = word * BLOCK + (bits & allowed).trailing_zeros() as usize;
+            return (at < end).then_some(at);
         }
-        allowed = u64::MAX;
+        frame = frame >> 1 | frame << 2;
+        allowed = frame;
+    }
+    None
+}
+
+/// The last set bit before `end`, in its frame.
+#[inline(always)]
+fn last_in_frame(words: &[u64], end: usize) -> Option<usize> {
+    let mut frame = frame_mask(end, end / BLOCK);
+    let mut allowed = frame & ((1 << (end % BLOCK)) - 1);
+    for (word, bits) in words[..=end / BLOCK].iter().enumerate().rev() {
+        if let Some(bit) = (bits & allowed).checked_ilog2() {
+            return Some(word * BLOCK + bit as usize);
+        }
+        frame = frame << 1 | frame >> 2;
+        allowed = frame;
     }
     None
 }
 
 #[inline(always)]
 fn stop_mask<S: Simd>(codons: u8x64<S>) -> u64 {
-    let [first, second, third] = STOPS;
-    (codons.simd_eq(first) | codons.simd_eq(second) | codons.simd_eq(third)).to_bitmask()
+    // TAA and TAG differ in one bit.
+    let (tag, tga) = const { (codon_of(b"TAG"), codon_of(b"TGA")) };
+    ((codons | 2).simd_eq(tag) | codons.simd_eq(tga)).to_bitmask()
 }
 
 /// Whether some frame of `bases` has no stop in `blocks` whole blocks of 64 bases in a row.
@@ -180,70 +188,34 @@ pub fn has_open_blocks(level: Level, bases: &Bases, blocks: u32) -> bool {
     })
 }
 
-/// Words in a vector.
-const LANES: usize = 8;
-/// Loaded from offset 0, 1 or 2, these are the masks of every frame for every vector of words.
-const FRAME_MASKS: [u64; LANES + 2] = {
-    let mut masks = [0; LANES + 2];
-    let mut word = 0;
-    while word < masks.len() {
-        masks[word] = frame_mask(0, word);
-        word += 1;
-    }
-    masks
-};
-
-/// The bits of the eight mask words from `word` whose positions are `frame` modulo 3.
-#[inline(always)]
-pub(crate) fn frame_masks<S: Simd>(simd: S, frame: usize, word: usize) -> u64x8<S> {
-    u64x8::from_slice(simd, &FRAME_MASKS[(word + 2 * frame) % 3..][..LANES])
-}
-
-/// Adds two 512-bit numbers and a carry, which it updates.
-#[inline(always)]
-fn add_long<S: Simd>(simd: S, first: u64x8<S>, second: u64x8<S>, carry: &mut u64) -> u64x8<S> {
-    let sum = first + second;
-    let (made, passed) = (
-        sum.simd_lt(first).to_bitmask(),
-        sum.simd_eq(u64::MAX).to_bitmask(),
-    );
-    let rippled = (made << 1 | *carry) + passed;
-    *carry = rippled >> LANES;
-    mask64x8::from_bitmask(simd, rippled ^ passed).select(sum + 1, sum)
-}
-
 /// Notes where each ORF of any frame starts and where its stop is, in order of position.
 #[inline(always)]
 fn find_events<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) -> usize {
-    let (words, codons) = (bases.blocks(), bases.codons());
-    let room = words.next_multiple_of(LANES);
-    if frames.starts.len() < room + LANES {
-        for masks in [&mut frames.starts, &mut frames.stops, &mut frames.marks] {
-            masks.resize(room + LANES, 0);
-        }
-        frames.events.resize((room + 1) * BLOCK, 0);
+    let words = bases.blocks();
+    if frames.starts.len() <= words {
+        frames.starts.resize(words + 1, 0);
+        frames.stops.resize(words + 1, 0);
+        frames.events.resize((words + 1) * BLOCK, 0);
     }
+    let (blocks, events) = (bases.codons().as_chunks().0, frames.events.as_mut_slice());
     let masks = frames.starts.iter_mut().zip(&mut frames.stops);
-    for (codons, (starts, stops)) in codons.as_chunks::<BLOCK>().0.iter().zip(masks) {
-        let codons = load(simd, codons, 0);
-        (*starts, *stops) = (codons.simd_eq(START).to_bitmask(), stop_mask(codons));
-    }
-    // Words past the last may be stale, which is harmless: carries only run forward.
-    let mut carries = [0; 3];
-    for word in (0..room).step_by(LANES) {
-        let starts = u64x8::from_slice(simd, &frames.starts[word..word + LANES]);
-        let stops = u64x8::from_slice(simd, &frames.stops[word..word + LANES]);
-        let mut sums = u64x8::splat(simd, 0);
-        for (frame, carry) in carries.iter_mut().enumerate() {
-            // A start's carry runs through the ones up to the next stop: it clears the first
-            // start of each ORF and sets the stop that closes it.
-            let mask = frame_masks(simd, frame, word);
-            sums |= add_long(simd, !(stops & mask), starts & mask, carry) & mask;
+    let (mut count, mut is_open) = (0, [false; 3]);
+    for (word, (codons, masks)) in blocks[..words].iter().zip(masks).enumerate() {
+        let codons = u8x64::load_array_ref(simd, codons);
+        let (starts, stops) = (codons.simd_eq(START).to_bitmask(), stop_mask(codons));
+        (*masks.0, *masks.1) = (starts, stops);
+        let mut changed = 0;
+        for (phase, is_open) in is_open.iter_mut().enumerate() {
+            // A start borrows from the next stop. That sets the first start of each ORF, and
+            // clears its later starts and the stop that closes it.
+            let frame = EVERY_THIRD << phase;
+            let (difference, borrows) =
+                (stops & frame).overflowing_sub((starts & frame) + u64::from(*is_open));
+            (changed, *is_open) = (changed | difference & frame, borrows);
         }
-        ((starts & !sums) | (stops & sums)).store_slice(&mut frames.marks[word..word + LANES]);
-    }
-    let (mut count, events) = (0, frames.events.as_mut_slice());
-    for (word, &marks) in frames.marks[..words].iter().enumerate() {
+        // A frame's first bit comes one place earlier in each word.
+        is_open = [is_open[1], is_open[2], is_open[0]];
+        let marks = (starts & changed) | (stops & !changed);
         count += write_places::<USUAL_EVENTS>(marks, word * BLOCK, &mut events[count..]);
     }
     count
@@ -257,10 +229,11 @@ fn find<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) {
     }
     // Within a frame, starts and stops take turns. Each event writes an ORF; only a stop keeps it.
     let (mut count, mut previous, mut open) = (0, [0; 3], 0u32);
+    let orfs = frames.from_start.as_mut_slice();
     for &at in &frames.events[..events] {
         let frame = at % 3;
         let start = std::mem::replace(&mut previous[frame as usize], at);
-        frames.from_start[count] = Orf {
+        orfs[count] = Orf {
             start,
             end: at + 3,
             has_start: true,
@@ -307,6 +280,8 @@ fn find<S: Simd>(simd: S, frames: &mut Frames, bases: &Bases) {
 mod tests {
     use super::*;
     use crate::testing::{plain, random_sequences};
+
+    const STOPS: [u8; 3] = [codon_of(b"TAA"), codon_of(b"TAG"), codon_of(b"TGA")];
 
     fn naive(text: &[u8], frame: usize, has_start: bool) -> Vec<Orf> {
         let first = frame.min(text.len());

@@ -11,7 +11,7 @@ mod search;
 mod stretches;
 
 pub use finder::{OrfFinder, ScoredOrf};
-pub(crate) use frames::frame_masks;
+pub(crate) use frames::frame_mask;
 pub use frames::{Frames, Orf, START, has_open_blocks};
 pub use located::{LocatedOrf, Repair};
 pub use path::CodingPath;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64, u16x32};
 use fearless_simd_macros::simd;
 
 use super::composition::{Composition, TABLES};
@@ -10,7 +10,7 @@ use super::stretches::STRIDE;
 use super::{Frames, Orf, Stretches};
 use crate::error::Result;
 use crate::model_file::ModelFile;
-use crate::sequence::bases::{AMBIGUOUS_CODON, BLOCK, load};
+use crate::sequence::bases::{AMBIGUOUS_CODON, BLOCK};
 use crate::sequence::{Bases, GeneticCode, Strand, tails};
 use crate::simd::Aligned;
 
@@ -33,12 +33,27 @@ const SCORED_OF_DECISIVE: usize = 600;
 
 /// The log-odds, coding against non-coding, of each codon given the one before it.
 #[derive(Debug)]
-pub struct PairScores(Box<[i16; 1 << 16]>);
+pub struct PairScores(Box<[i16; ROOM]>);
+
+/// The indices that two bytes can make as a pair's codons.
+const REACH: usize = 256 * (CODONS + 1);
+/// With this much room, neither those nor any 16-bit index needs a bounds check.
+const ROOM: usize = SCORES + REACH;
 
 /// Every third of the codons that start at each base.
 #[inline(always)]
 fn in_frame(codons: &[u8]) -> impl DoubleEndedIterator<Item = u8> {
     codons.as_chunks::<3>().0.iter().map(|codon| codon[0])
+}
+
+/// The sum of some scores, in nats.
+#[inline(always)]
+fn in_nats(scores: impl Iterator<Item = i16>) -> f32 {
+    let mut sum = 0;
+    for score in scores {
+        sum += i32::from(score);
+    }
+    sum as f32 / PER_NAT
 }
 
 impl PairScores {
@@ -53,13 +68,11 @@ impl PairScores {
         composition: Composition,
         mut codons: impl Iterator<Item = u8>,
     ) -> impl Iterator<Item = i16> {
-        let table = composition.table() * PAIRS;
-        let mut row = codons
-            .next()
-            .map_or(0, |first| table + usize::from(first) * CODONS);
+        // As an array, the table shows the compiler its length.
+        let table = &self.0[composition.table() * PAIRS..].as_chunks::<REACH>().0[0];
+        let mut before = codons.next().unwrap_or_default();
         codons.map(move |codon| {
-            let before = std::mem::replace(&mut row, table + usize::from(codon) * CODONS);
-            self.0[usize::from((before + usize::from(codon)) as u16)]
+            table[usize::from(std::mem::replace(&mut before, codon)) * CODONS + usize::from(codon)]
         })
     }
 
@@ -71,10 +84,7 @@ impl PairScores {
 
     /// Their sum.
     pub fn total(&self, composition: Composition, codons: &[u8]) -> f32 {
-        self.raw_along(composition, in_frame(codons))
-            .map(i32::from)
-            .sum::<i32>() as f32
-            / PER_NAT
+        in_nats(self.raw_along(composition, in_frame(codons)))
     }
 
     /// The same for the reverse complement of those codons.
@@ -90,15 +100,12 @@ impl PairScores {
         let flipped = in_frame(codons)
             .rev()
             .map(|codon| FLIPPED[usize::from(codon)]);
-        self.raw_along(composition, flipped)
-            .map(i32::from)
-            .sum::<i32>() as f32
-            / PER_NAT
+        in_nats(self.raw_along(composition, flipped))
     }
 
-    /// Makes room for any 16-bit index, which spares the hot loop its bounds checks.
+    /// From the scores of all tables.
     pub fn new(scores: &[i16; SCORES]) -> Self {
-        let mut table: Box<[i16; 1 << 16]> = bytemuck::zeroed_box();
+        let mut table: Box<[i16; ROOM]> = bytemuck::zeroed_box();
         table[..SCORES].copy_from_slice(scores);
         Self(table)
     }
@@ -251,12 +258,10 @@ impl Scan {
 fn index_pairs<S: Simd>(simd: S, codons: &[u8], table: u16, pairs: &mut [u16]) {
     const HALF: usize = BLOCK / 2;
     let last = codons.len() - BLOCK;
-    for at in (0..last).step_by(BLOCK) {
-        let (first, second) = (
-            load(simd, codons, at).widen(),
-            load(simd, codons, at + 3).widen(),
-        );
-        let slots = &mut pairs[at..at + BLOCK];
+    let from = |base: usize| codons[base..].as_chunks().0.iter();
+    for ((first, second), slots) in from(0).zip(from(3)).zip(pairs.as_chunks_mut::<BLOCK>().0) {
+        let first = u8x64::load_array_ref(simd, first).widen();
+        let second = u8x64::load_array_ref(simd, second).widen();
         (first.0 * CODONS as u16 + second.0 + table).store_slice(&mut slots[..HALF]);
         (first.1 * CODONS as u16 + second.1 + table).store_slice(&mut slots[HALF..]);
     }

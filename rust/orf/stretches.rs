@@ -58,7 +58,12 @@ fn find<S: Simd>(simd: S, running: &[i32], profile: &mut [i32]) -> ([i32; 4], i3
     let zero = i32x4::splat(simd, 0);
     let (mut before, mut within, mut best) = (zero, zero, zero);
     let (mut across, mut leader, mut entry, mut best_across) = (zero, zero, zero, zero);
-    for (point, noted) in running[STRIDE..].chunks(STRIDE).zip(profile) {
+    for (point, noted) in running[STRIDE..]
+        .as_chunks::<STRIDE>()
+        .0
+        .iter()
+        .zip(profile)
+    {
         let here = i32x4::from_slice(simd, &point[..4]).swizzle_dyn_within_blocks(FRAMES);
         let gain = here - std::mem::replace(&mut before, here);
         within = within.max(zero) + gain;

@@ -28,13 +28,13 @@ impl Matches {
         let letters = &mut self.letters;
         let blocks = (0..bases.blocks()).map(|block| block * BLOCK);
         letters.translate(level, bases.codons(), blocks);
-        letters.sample(level, bases.blocks(), u64::MAX, &mut self.starts);
-        let starts = self.starts.iter().map(|&start| start as usize);
+        let sampled = letters.sample(level, bases.blocks(), u64::MAX, &mut self.starts);
+        let starts = sampled.iter().map(|&start| start as usize);
         self.words.clear();
         self.words
             .extend(starts.map(|start| hiding.apply(letters.word(start), || start, bases.len())));
         table.look_up(&self.words, &mut self.hits);
-        let words = self.starts.iter().zip(&self.hits);
+        let words = sampled.iter().zip(&self.hits);
         self.known.clear();
         self.known
             .extend(words.filter_map(|(&start, &is_hit)| is_hit.then_some(start)));

@@ -99,15 +99,15 @@ impl OrfSamples {
         let letters = &mut self.letters;
         letters.translate(level, bases.codons(), windows[..count].iter().copied());
         let in_frame = EVERY_THIRD & ((1 << (3 * STARTS)) - 1);
-        letters.sample(level, count, in_frame, &mut self.starts);
+        let starts = letters.sample(level, count, in_frame, &mut self.starts);
         let last = (count - 1) * BLOCK + sense.end - WORD_BASES - windows[count - 1];
         let word = |start: usize| {
             let place = || windows[start / BLOCK] + start % BLOCK;
             hiding.apply(letters.word(start), place, bases.len())
         };
         let before = self.words.len();
-        let inside = self.starts.partition_point(|&start| start as usize <= last);
-        let starts = self.starts[..inside].iter();
+        let inside = starts.partition_point(|&start| start as usize <= last);
+        let starts = starts[..inside].iter();
         self.words.extend(starts.map(|&start| word(start as usize)));
         self.words.extend([word(0) | FIRST, word(last) | LAST]);
         self.counts.push(self.words.len() - before);

@@ -51,13 +51,13 @@ impl TableBuilder {
         };
         let letters = &mut self.letters;
         letters.spell(protein);
-        letters.sample(
+        let starts = letters.sample(
             crate::simd::level(),
             last / BLOCK + 1,
             u64::MAX,
             &mut self.starts,
         );
-        let starts = self.starts.iter().map(|&start| start as usize);
+        let starts = starts.iter().map(|&start| start as usize);
         let varied = starts.filter(|&start| letters.variety(start) >= Some(LEAST_VARIETY));
         self.words.extend(varied.map(|start| letters.word(start)));
         let selenocysteines = memchr::memchr2_iter(b'U', b'u', protein);

@@ -93,8 +93,15 @@ impl Letters {
     }
 
     /// Lists where the sampled words of the first `blocks` start, among the `allowed` bases of each.
-    pub fn sample(&self, level: Level, blocks: usize, allowed: u64, found: &mut Vec<u32>) {
-        dispatch!(level, simd => sample(simd, &self.0, blocks, allowed, found));
+    pub fn sample<'a>(
+        &self,
+        level: Level,
+        blocks: usize,
+        allowed: u64,
+        room: &'a mut Vec<u32>,
+    ) -> &'a [u32] {
+        let count = dispatch!(level, simd => sample(simd, &self.0, blocks, allowed, room));
+        &room[..count]
     }
 
     /// The word that starts at a base.
@@ -119,18 +126,25 @@ impl Letters {
 }
 
 #[simd]
-fn sample<S: Simd>(simd: S, letters: &[u8], blocks: usize, allowed: u64, found: &mut Vec<u32>) {
-    let gaps = |at: usize| u128::from(load(simd, letters, at).simd_eq(GAP).to_bitmask());
-    let mut count = 0;
+fn sample<S: Simd>(
+    simd: S,
+    letters: &[u8],
+    blocks: usize,
+    allowed: u64,
+    found: &mut Vec<u32>,
+) -> usize {
+    let (mut count, mut gaps) = (0, load(simd, letters, 0).simd_eq(GAP).to_bitmask());
     for at in (0..blocks).map(|block| block * BLOCK) {
+        let letters = &letters[at..at + 2 * BLOCK];
+        let next_gaps = load(simd, letters, BLOCK).simd_eq(GAP).to_bitmask();
+        let mut blocked = u128::from(gaps) | u128::from(next_gaps) << BLOCK;
+        gaps = next_gaps;
         // Each step doubles how far ahead a gap is seen, from one codon to the word's eleven.
-        let mut blocked = gaps(at) | gaps(at + BLOCK) << BLOCK;
         for bases in [3, 6, 12, 9] {
             blocked |= blocked >> bases;
         }
         let [a, b, c] = SAMPLED_BY;
-        let sum =
-            load(simd, letters, at + a) + load(simd, letters, at + b) + load(simd, letters, at + c);
+        let sum = load(simd, letters, a) + load(simd, letters, b) + load(simd, letters, c);
         let starts = (sum & 3).simd_eq(0).to_bitmask() & allowed & !blocked as u64;
         if found.len() < count + 2 * BLOCK {
             found.resize(count + 3 * BLOCK, 0);
@@ -140,7 +154,7 @@ fn sample<S: Simd>(simd: S, letters: &[u8], blocks: usize, allowed: u64, found: 
             _ => write_places::<6>(starts, at, &mut found[count..]),
         };
     }
-    found.truncate(count);
+    count
 }
 
 #[cfg(test)]
@@ -151,7 +165,7 @@ mod tests {
 
     #[test]
     fn each_frames_words_are_those_of_its_protein_spelt_out() {
-        let (mut bases, mut letters, mut found) =
+        let (mut bases, mut letters, mut room) =
             (Bases::default(), Letters::default(), Vec::new());
         let (mut translator, mut protein, mut total) =
             (Translator::default(), Letters::default(), 0);
@@ -160,7 +174,7 @@ mod tests {
                 bases.load(level, &text, false, 0);
                 let blocks = (0..bases.blocks()).map(|block| block * BLOCK);
                 letters.translate(level, bases.codons(), blocks);
-                letters.sample(level, bases.blocks(), u64::MAX, &mut found);
+                let found = letters.sample(level, bases.blocks(), u64::MAX, &mut room);
                 let mut expected = Vec::new();
                 for (start, window) in text.windows(WORD_BASES).enumerate() {
                     let amino_acids = translator.translate(window, GeneticCode::standard());

@@ -35,10 +35,13 @@ impl Layer {
         let rows = || inputs.iter().zip(self.weights.chunks_exact(width));
         let (groups, rest) = sums.as_chunks_mut::<AT_A_TIME>();
         for (first, group) in (0..).step_by(AT_A_TIME).zip(groups) {
-            *group = rows().fold(*group, |sums, (input, row)| {
-                let row = &row[first..first + AT_A_TIME];
-                std::array::from_fn(|at| sums[at] + input * row[at])
-            });
+            let mut sums = *group;
+            for (input, row) in rows() {
+                for (sum, weight) in sums.iter_mut().zip(&row[first..first + AT_A_TIME]) {
+                    *sum += input * weight;
+                }
+            }
+            *group = sums;
         }
         for (input, row) in rows() {
             let weights = &row[width - rest.len()..];

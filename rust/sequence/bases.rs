@@ -149,6 +149,34 @@ impl Bases {
     }
 }
 
+/// The codes of 64 letters, or of their complements.
+#[inline(always)]
+fn codes_of<S: Simd, const COMPLEMENT: bool>(simd: S, letters: &[u8; BLOCK]) -> u8x64<S> {
+    // An entry is a letter XOR its code, so that XOR with any other letter leaves 4 or more.
+    let keys = const {
+        let (mut keys, mut nibble) = ([0; 16], 0);
+        while nibble < keys.len() {
+            keys[nibble] = match CODE_BY_NIBBLE[nibble] {
+                AMBIGUOUS => nibble as u8 ^ AMBIGUOUS,
+                code => LETTER_BY_NIBBLE[nibble] ^ if COMPLEMENT { 3 - code } else { code },
+            };
+            nibble += 1;
+        }
+        keys
+    };
+    let letters = u8x64::load_array_ref(simd, letters);
+    (by_nibble(simd, &keys, letters) ^ (letters & 0xDF)).min(AMBIGUOUS)
+}
+
+/// What each of 64 `codes` adds to a codon's code, at a place where a base counts `WEIGHT` times.
+#[inline(always)]
+fn codon_part<S: Simd, const WEIGHT: u8>(simd: S, codes: &[u8; BLOCK]) -> u8x64<S> {
+    let mut parts = [AMBIGUOUS_CODON; 16];
+    parts[..4].copy_from_slice(&[0, WEIGHT, 2 * WEIGHT, 3 * WEIGHT]);
+    u8x64::block_splat(u8x16::from_slice(simd, &parts))
+        .swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, codes))
+}
+
 #[simd]
 fn encode<S: Simd>(
     simd: S,
@@ -159,56 +187,53 @@ fn encode<S: Simd>(
     codons: &mut [u8],
 ) {
     let len = letters.len();
-    let ambiguous = u8x64::splat(simd, AMBIGUOUS);
-    if len < BLOCK {
-        for (at, &letter) in letters.iter().enumerate() {
-            match code(letter) {
-                AMBIGUOUS if reverse => codes[len - 1 - at] = AMBIGUOUS,
-                base if reverse => codes[len - 1 - at] = 3 - base,
-                base => codes[at] = base,
+    // The last block overlaps the one before, which saves a scalar tail.
+    match (letters.first_chunk().zip(letters.last_chunk()), reverse) {
+        (Some((_, last)), false) => {
+            for (letters, codes) in letters.as_chunks().0.iter().zip(blocks_mut(codes)) {
+                codes_of::<S, false>(simd, letters).store_slice(codes);
             }
+            codes_of::<S, false>(simd, last).store_slice(&mut codes[len - BLOCK..len]);
         }
-    } else {
-        for block in 0..len.div_ceil(BLOCK) {
-            // The last block overlaps the one before, which saves a scalar tail.
-            let at = (block * BLOCK).min(len - BLOCK);
-            let bytes = load(simd, letters, at);
-            let known = is_common_letter(simd, bytes);
-            let bases = known.select(by_nibble(simd, &CODE_BY_NIBBLE, bytes), ambiguous);
-            if reverse {
-                let bases = by_nibble(
-                    simd,
-                    &[3, 2, 1, 0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4],
-                    bases,
-                );
-                bases
+        (Some((first, _)), true) => {
+            for (letters, codes) in letters.as_rchunks().1.iter().rev().zip(blocks_mut(codes)) {
+                codes_of::<S, true>(simd, letters)
                     .reverse()
-                    .store_slice(&mut codes[len - at - BLOCK..][..BLOCK]);
-            } else {
-                bases.store_slice(&mut codes[at..at + BLOCK]);
+                    .store_slice(codes);
             }
+            codes_of::<S, true>(simd, first)
+                .reverse()
+                .store_slice(&mut codes[len - BLOCK..len]);
+        }
+        (None, _) => {
+            let strand = super::Strand { letters, reverse };
+            (0..len).for_each(|at| codes[at] = strand.base(at));
         }
     }
-    let end = codes.len();
+    let (ambiguous, end) = (u8x64::splat(simd, AMBIGUOUS), codes.len());
     for at in [len, len + BLOCK, end - 2 * BLOCK, end - BLOCK] {
         ambiguous.store_slice(&mut codes[at.max(len)..][..BLOCK]);
     }
     codes[len..len + extra_a].fill(0);
-    for at in (0..end - BLOCK).step_by(BLOCK) {
-        let first = load(simd, codes, at);
-        let second = load(simd, codes, at + 1);
-        let third = load(simd, codes, at + 2);
-        let known = ((first | second | third) & AMBIGUOUS).simd_eq(0);
-        let codon = (first << 4) | (second << 2) | third;
-        let codon = known.select(codon, u8x64::splat(simd, AMBIGUOUS_CODON));
-        codon.store_slice(&mut codons[at..at + BLOCK]);
+    let from = |base: usize| codes[base..].as_chunks::<BLOCK>().0.iter();
+    let bases = from(0).zip(from(1)).zip(from(2));
+    for (((first, second), third), codons) in bases.zip(blocks_mut(codons)) {
+        let sum = codon_part::<S, 16>(simd, first)
+            + codon_part::<S, 4>(simd, second)
+            + codon_part::<S, 1>(simd, third);
+        sum.min(AMBIGUOUS_CODON).store_slice(codons);
     }
+}
+
+#[inline(always)]
+fn blocks_mut(bytes: &mut [u8]) -> &mut [[u8; BLOCK]] {
+    bytes.as_chunks_mut().0
 }
 
 #[simd]
 fn replace_codons<S: Simd>(simd: S, codons: &mut [u8], equivalents: &[u8; 65]) {
     let table = load(simd, equivalents, 0);
-    for block in codons.as_chunks_mut::<BLOCK>().0 {
+    for block in blocks_mut(codons) {
         let old = load(simd, block, 0);
         let new = table.swizzle_dyn(old & 63);
         old.simd_eq(AMBIGUOUS_CODON)

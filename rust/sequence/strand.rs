@@ -63,10 +63,11 @@ impl<'a> Strand<'a> {
     /// Starts to bring its first letters into the cache, which a chunk is too large for.
     #[inline]
     pub fn prefetch(self) {
-        let lines = self.letters.iter().step_by(BLOCK).take(48);
-        lines
-            .chain(self.letters.last())
-            .for_each(crate::simd::prefetch);
+        let (lines, _) = self.letters.as_chunks::<BLOCK>();
+        lines.iter().take(48).for_each(crate::simd::prefetch);
+        self.letters
+            .last()
+            .inspect(|last| crate::simd::prefetch(*last));
     }
 
     /// The other strand.

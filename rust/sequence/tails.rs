@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{dispatch, prelude::*, u8x16};
+
 /// A read error inside a tail is passed over where this many more tail bases follow it.
 pub const RUN_PAST_AN_ERROR: usize = 10;
 const LONGEST_ERROR: usize = 2;
@@ -12,26 +14,31 @@ const LONGEST_ERROR: usize = 2;
 /// reverse complement is the reverse complement of the core.
 pub fn core(letters: &[u8]) -> Range<usize> {
     let length = letters.len();
-    let is_t = |letter: u8| letter | 0x21 == b'u';
-    let is_a = |letter: u8| letter | 0x20 == b'a';
-    let head = letters.first_chunk().and_then(|end| short_run(*end, is_t));
-    let tail = letters
-        .last_chunk()
-        .and_then(|end| short_run(u128::from_be_bytes(*end).to_le_bytes(), is_a));
-    let head = head.unwrap_or_else(|| run_length(length, |at| is_t(letters[at])));
-    let tail = tail.unwrap_or_else(|| run_length(length, |at| is_a(letters[length - 1 - at])));
+    // With these bits set, T and U are one letter, in either case.
+    let ([t_bits, t], [a_bits, a]) = ([0x21, b'u'], [0x20, b'a']);
+    let ends = letters.first_chunk().zip(letters.last_chunk());
+    let [head, tail] = ends.map_or([None; 2], |(first, last)| {
+        dispatch!(crate::simd::level(), simd => {
+            let first = u8x16::load_array_ref(simd, first) | t_bits;
+            let last = u8x16::load_array_ref(simd, last).reverse() | a_bits;
+            [short_run(first.simd_eq(t).to_bitmask()), short_run(last.simd_eq(a).to_bitmask())]
+        })
+    });
+    let head = head.unwrap_or_else(|| run_length(length, |at| letters[at] | t_bits == t));
+    let tail =
+        tail.unwrap_or_else(|| run_length(length, |at| letters[length - 1 - at] | a_bits == a));
     head..(length - tail).max(head)
 }
 
 /// The usual case, without a branch for each letter: too few tail bases to go past an error.
+/// `members` has a bit for each of the 16 letters at that end, set for a tail base.
 #[inline(always)]
-fn short_run(end: [u8; 16], in_run: impl Fn(u8) -> bool) -> Option<usize> {
-    let members = u128::from_le_bytes(end.map(|letter| 0u8.wrapping_sub(u8::from(in_run(letter)))));
-    let run = members.trailing_ones() as usize / 8;
-    let in_sight = run + LONGEST_ERROR + RUN_PAST_AN_ERROR <= end.len();
+fn short_run(members: u64) -> Option<usize> {
+    let run = members.trailing_ones() as usize;
+    let in_sight = run + LONGEST_ERROR + RUN_PAST_AN_ERROR <= 16;
     // Any run past an error would cover the nine letters after the longest error.
-    let past_error = members >> (8 * (run + LONGEST_ERROR)).min(127);
-    (in_sight && past_error.trailing_ones() as usize / 8 < RUN_PAST_AN_ERROR - 1).then_some(run)
+    let past_error = (members >> (run + LONGEST_ERROR)).trailing_ones() as usize;
+    (in_sight && past_error < RUN_PAST_AN_ERROR - 1).then_some(run)
 }
 
 fn run_length(length: usize, in_run: impl Fn(usize) -> bool) -> usize {

@@ -36,7 +36,7 @@ impl Task for UniversalFeatureTask {
         );
         let (mut rows, mut inputs) = (Vec::new(), NetworkInputs::new());
         search.hiding = Hiding(self.hidden_share);
-        let looks = QuickLook::at_each(&mut search, &strands, &mut |_, _| ());
+        let looks = QuickLook::at_each(&mut search, &strands, &mut |_, _| (), |_, _, _| ());
         for (&strand, quick) in strands.iter().zip(looks) {
             if !self.in_detail {
                 universal::measured(&quick, None, &mut rows);

@@ -47,14 +47,15 @@ impl<'r, 'a> Chain<'r, 'a> {
                 joins += 1;
             }
         }
+        let run = this.reading.open_run(orf.start as usize);
         let mut own = Orf {
             start: orf.start,
             has_start: orf.has_start,
-            ..this.reading.open_run(orf.start as usize)
+            ..run
         };
         // Among methionines alone, this network chooses no better than the ORF finder has.
         let has_other_starts = this.reading.code.equivalents_with_starts().is_some();
-        let is_open = this.reading.open_run(own.start as usize).start < 3;
+        let is_open = run.start < 3;
         if !is_start_known && (is_open || has_other_starts || !this.stops.is_empty()) {
             let stop = this
                 .stops

@@ -54,6 +54,7 @@ pub struct DetailMeter {
 }
 
 /// All that is measured of a strand, but for the network's score.
+#[derive(Clone, Copy)]
 pub struct DetailedLook {
     /// The quick look, at the ORF that stands in the end.
     pub quick: QuickLook,
@@ -61,8 +62,8 @@ pub struct DetailedLook {
     pub features: DetailedFeatures,
     /// Those of the protein words.
     pub evidence: StrandEvidence,
-    /// Whether a known protein has replaced the ORF that composition chose.
-    pub is_overruled: bool,
+    /// Whether another ORF than the one that composition chose is a known protein.
+    pub has_known_rival: bool,
 }
 
 impl DetailMeter {
@@ -72,13 +73,24 @@ impl DetailMeter {
         &mut self,
         search: &mut OrfSearch,
         strand: Strand,
-        mut quick: QuickLook,
+        quick: QuickLook,
         may_overrule: bool,
     ) -> DetailedLook {
         search.score(strand, quick.features.scored_length as usize);
+        search.scan.find_stretches(search.level);
+        self.look_at_last(search, strand, quick, may_overrule)
+    }
+
+    /// The same for the strand that the search still holds from its quick look.
+    pub fn look_at_last(
+        &mut self,
+        search: &mut OrfSearch,
+        strand: Strand,
+        mut quick: QuickLook,
+        may_overrule: bool,
+    ) -> DetailedLook {
         let (mut match_elsewhere, known) = search.consult_proteins(quick.orf);
-        let known = known.filter(|_| may_overrule);
-        if known.is_some() {
+        if may_overrule && known.is_some() {
             match_elsewhere = search.matches.within(quick.orf.sense()).best;
             search.choose();
             search.rival = std::mem::replace(&mut search.best, known);
@@ -87,14 +99,13 @@ impl DetailMeter {
         DetailedLook {
             features: self.measure(search, strand, quick.orf),
             evidence: StrandEvidence::of(search, quick.orf, match_elsewhere),
-            is_overruled: known.is_some(),
+            has_known_rival: known.is_some(),
             quick,
         }
     }
 
-    fn measure(&mut self, search: &mut OrfSearch, strand: Strand, orf: Orf) -> DetailedFeatures {
+    fn measure(&mut self, search: &OrfSearch, strand: Strand, orf: Orf) -> DetailedFeatures {
         let (level, scored) = (search.level, search.scan.scored);
-        search.scan.find_stretches(level);
         let scan = &search.scan;
         dispatch!(level, _ => self.path.find(scan, scan.stretches.span()));
         let codons_in_orf = self.tokens.fill(scan, orf, &self.path);

@@ -106,14 +106,19 @@ impl Universal {
         (self.unclear[0]..self.unclear[1]).contains(&log_odds)
     }
 
-    /// Appends the final trees' row for the look that `meter` has just taken.
-    fn add_row(&self, level: Level, look: &DetailedLook, meter: &DetailMeter, rows: &mut Vec<f32>) {
-        let mut values = Vec::with_capacity(self.final_features.len());
-        measured(&look.quick, Some(look), &mut values);
-        let mut numbers = self.network_features.of(&values);
+    /// The network's score for the look that `meter` has just taken.
+    fn network_score(
+        &self,
+        level: Level,
+        look: &DetailedLook,
+        meter: &DetailMeter,
+        values: &mut Vec<f32>,
+    ) -> f32 {
+        values.clear();
+        measured(&look.quick, Some(look), values);
+        let mut numbers = self.network_features.of(values);
         let numbers = std::array::from_fn(move |_| numbers.next().unwrap_or_default());
-        values.push(self.network.score(level, &meter.tokens.example(&numbers)));
-        rows.extend(self.final_features.of(&values));
+        self.network.score(level, &meter.tokens.example(&numbers))
     }
 }
 
@@ -133,27 +138,52 @@ impl Method for Universal {
         strands: &[Strand],
         observe: Observer,
     ) -> Vec<Judgement> {
-        let looks = QuickLook::at_each(search, strands, observe);
+        let (mut meter, mut values, mut at_once) = (DetailMeter::default(), Vec::new(), Vec::new());
+        // Where every strand is measured in detail, none need wait for the quick trees.
+        let looks = QuickLook::at_each(search, strands, observe, |search, strand, quick| {
+            if search.keeps_features {
+                let look = meter.look_at_last(search, strand, *quick, false);
+                at_once.push((
+                    look,
+                    self.network_score(search.level, &look, &meter, &mut values),
+                ));
+            }
+        });
         let log_odds = self.quick_log_odds(search, &looks);
         let quickly = |(look, &log_odds)| judgement(search, look, log_odds);
         let mut judgements: Vec<_> = looks.iter().zip(&log_odds).map(quickly).collect();
         let is_unclear = |index: usize| self.is_unclear(log_odds[index]);
         let mut closer: Vec<usize> = (0..strands.len()).collect();
         closer.retain(|&index| search.keeps_features || is_unclear(index));
-        let (mut meter, mut rows) = (DetailMeter::default(), Vec::new());
+        let mut rows = Vec::new();
         for (turn, &index) in closer.iter().enumerate() {
-            closer
-                .get(turn + 1)
-                .inspect(|&&next| strands[next].prefetch());
-            let (look, start) = (
-                meter.look(search, strands[index], looks[index], is_unclear(index)),
-                rows.len(),
-            );
-            self.add_row(search.level, &look, &meter, &mut rows);
-            if look.is_overruled {
+            // Composition's ORF stands where the call is clear.
+            let is_overruled = |look: &DetailedLook| look.has_known_rival && is_unclear(index);
+            let (strand, quick) = (strands[index], looks[index]);
+            let (look, network_score) = match at_once.get(index) {
+                Some(&(look, score)) if !is_overruled(&look) => {
+                    (DetailedLook { quick, ..look }, score)
+                }
+                _ => {
+                    closer
+                        .get(turn + 1)
+                        .inspect(|&&next| strands[next].prefetch());
+                    let look = meter.look(search, strand, quick, is_unclear(index));
+                    (
+                        look,
+                        self.network_score(search.level, &look, &meter, &mut values),
+                    )
+                }
+            };
+            if is_overruled(&look) {
                 judgements[index] = judgement(search, &look.quick, log_odds[index]);
-                judgements[index].known_orf = search.located(strands[index]);
+                judgements[index].known_orf = search.located(strand);
             }
+            let start = rows.len();
+            values.clear();
+            measured(&look.quick, Some(&look), &mut values);
+            values.push(network_score);
+            rows.extend(self.final_features.of(&values));
             judgements[index].features = search.keeps_features.then(|| rows[start..].into());
             if !is_unclear(index) {
                 rows.truncate(start);
@@ -171,15 +201,14 @@ impl Method for Universal {
     }
 
     fn features(&self, search: &mut OrfSearch, strands: &[Strand]) -> Vec<f32> {
-        let looks = QuickLook::at_each(search, strands, &mut |_, _| ());
-        let log_odds = self.quick_log_odds(search, &looks);
-        let (mut meter, mut rows) = (DetailMeter::default(), Vec::new());
-        for ((&strand, look), log_odds) in strands.iter().zip(looks).zip(log_odds) {
-            // The features are those of the reported ORF, which stands where the call is clear.
-            let look = meter.look(search, strand, look, self.is_unclear(log_odds));
-            self.add_row(search.level, &look, &meter, &mut rows);
-        }
-        rows
+        let kept_before = std::mem::replace(&mut search.keeps_features, true);
+        let judgements = self.judge(search, strands, &mut |_, _| ());
+        search.keeps_features = kept_before;
+        judgements
+            .into_iter()
+            .filter_map(|judgement| judgement.features)
+            .flatten()
+            .collect()
     }
 
     fn what_if(&self, search: &mut OrfSearch, _: Strand, rows: &[f32]) -> Vec<f32> {

@@ -50,13 +50,21 @@ pub struct QuickLook {
 }
 
 impl QuickLook {
-    /// Searches and measures each strand.
-    pub fn at_each(search: &mut OrfSearch, strands: &[Strand], observe: Observer) -> Vec<Self> {
+    /// Searches and measures each strand. While the search still holds it, `go_on` may measure
+    /// more, from a look that lacks the protein words.
+    pub fn at_each(
+        search: &mut OrfSearch,
+        strands: &[Strand],
+        observe: Observer,
+        mut go_on: impl FnMut(&mut OrfSearch, Strand, &Self),
+    ) -> Vec<Self> {
         let look = |(index, &strand): (usize, &Strand)| {
             strands.get(index + 1).inspect(|next| next.prefetch());
             search.run(strand);
             observe(strand, search);
-            Self::start(search)
+            let look = Self::start(search);
+            go_on(search, strand, &look);
+            look
         };
         let mut looks: Vec<Self> = strands.iter().enumerate().map(look).collect();
         Self::finish(&mut looks, search);
