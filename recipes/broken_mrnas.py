@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lncfast.training.data.synthetic import reverse_complement
+from lncfast._core import reverse_complement
 
 
 class Mrna(NamedTuple):

@@ -12,7 +12,7 @@ use crate::sequence::reverse_complement;
 type Text = Box<dyn Read + Send>;
 const BAM_MARK: &[u8] = b"BAM\x01";
 /// In either byte order.
-const TWO_BIT_MARKS: [&[u8]; 2] = [b"\x43\x27\x41\x1A", b"\x1A\x41\x27\x43"];
+pub(super) const TWO_BIT_MARKS: [&[u8]; 2] = [b"\x43\x27\x41\x1A", b"\x1A\x41\x27\x43"];
 const BASES_AT_A_TIME: usize = 1 << 20;
 
 /// Text that a function makes piece by piece, until it returns false.

@@ -1,5 +1,6 @@
 //! Well-known formats that are not read, and the way from each to FASTA.
 
+use super::as_fasta::TWO_BIT_MARKS;
 use super::compression::Compression;
 use super::line_end;
 
@@ -22,7 +23,7 @@ const SIGNATURES: &[(&[&[u8]], &str, &str)] = &[
     (&[b"!!NA_", b"PileUp"], "a GCG or MSF file", SEQRET),
     (&[b"ABIF"], "an ABI trace", SEQRET),
     (&[b"CRAM\x02", b"CRAM\x03"], "a binary CRAM file", SAMTOOLS),
-    (&[b"\x43\x27\x41\x1A", b"\x1A\x41\x27\x43"], "a 2bit file in a pipe or an archive", "pass the file itself"),
+    (&TWO_BIT_MARKS, "a 2bit file in a pipe or an archive", "pass the file itself"),
     (&[b"NCBI.sra"], "an SRA archive", "convert it with: fasterq-dump FILE"),
     (&[b"H\tVN:Z:"], "a GFA graph", "convert it with: gfatools gfa2fa FILE > sequences.fa"),
     (&[b"##fileformat=VCF"], "a VCF file of variants", "pass the transcripts' sequences"),

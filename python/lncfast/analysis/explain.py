@@ -55,7 +55,6 @@ class Explanation:
         """The row of `predict`, without `id`."""
         self.is_reverse: bool = self.call["strand"] == "-"
         self._reads_both = job.counts["both_strands"] > 0
-        self._structure: str | None = None
 
     @cached_property
     def reasons(self) -> list[str]:
@@ -166,13 +165,10 @@ class Explanation:
         table = classify(source, strand="both" if self._reads_both else "forward", threads=1)
         return {name: table[name].tolist()[0] for name in ("class", "probability", "best_class")}
 
-    @property
+    @cached_property
     def structure(self) -> str:
         """The dot-bracket of the sequence as given."""
-        # Before Python 3.12, a slow `cached_property` holds up every other instance's.
-        if self._structure is None:
-            self._structure = str(fold({"sequence": self.sequence}, threads=1)["structure"][0])
-        return self._structure
+        return str(fold({"sequence": self.sequence}, threads=1)["structure"][0])
 
     def _view(self, is_reverse: bool) -> _core.StrandView:
         model = self.model.evaluator(_core.CodingModel)

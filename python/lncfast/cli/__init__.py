@@ -83,12 +83,16 @@ def _parsers(
         prog="lncfast",
         description="Tell protein-coding transcripts from long non-coding RNAs.",
         epilog="Start with: lncfast catalogue transcripts.fa -o catalogue",
+        suggest_on_error=True,
     )
     parser.add_argument("--version", action="version", version=f"lncfast {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(
-            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+            name,
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
+            suggest_on_error=True,
         )
         if name in filled:
             module = import_module(f"{__name__}.{name}")

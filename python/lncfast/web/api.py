@@ -71,7 +71,7 @@ async def _status(upload: Upload, wait: float) -> Json:
     if wait and upload.work:
         await asyncio.wait([asyncio.wrap_future(upload.work)], timeout=wait)
     summary = upload.summary if upload.state == "done" else None
-    notes = summary.notes if summary else []
+    notes, counts = (summary.notes, summary.counts) if summary else ([], {})
     return {
         "id": upload.id,
         "name": upload.name,
@@ -80,7 +80,8 @@ async def _status(upload: Upload, wait: float) -> Json:
         "state": upload.state,
         "progress": upload.progress,
         "error": upload.error,
-        "counts": summary.counts if summary else {},
+        "counts": counts,
+        "positions": [name for name in _core.POSITIONS if name in counts],
         "files": upload.files,
         **notes_and_warnings(notes, lambda note: upload.without_paths(note.message)),
     }

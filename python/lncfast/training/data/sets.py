@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lncfast._core import reverse_complement
 from lncfast.analysis.evaluate import labels_of
 from lncfast.analysis.lncrnas import MIN_LENGTH
 from lncfast.analysis.predict import Prediction
@@ -19,7 +20,6 @@ from lncfast.training.data.synthetic import (
     add_utrs,
     is_bare_cds,
     make_noncoding,
-    reverse_complement,
 )
 from lncfast.training.settings import Settings
 

@@ -9,7 +9,6 @@ from lncfast.analysis.predict import Prediction
 from lncfast.training.data.dataset import measure
 from lncfast.training.settings import Settings
 
-_COMPLEMENT = str.maketrans("ACGTRYKMBVDH", "TGCAYRMKVBHD")
 # The median and the spread of the logarithm, of lengths in nucleotides.
 _LEADER = (120, 0.9)
 _TRAILER = (350, 1.1)
@@ -26,11 +25,6 @@ _WORD = 4
 _MOST_AT_BIAS = 0.5
 LOOK_ALIKE_MARGIN = 0.8
 """In log-odds, what to raise the cutoff by: real lncRNAs look more coding than made-up ones."""
-
-
-def reverse_complement(sequence: str) -> str:
-    """Of upper-case DNA."""
-    return sequence.translate(_COMPLEMENT)[::-1]
 
 
 def is_bare_cds(sequences: NDArray[np.object_], genetic_code: int) -> NDArray[np.bool_]:
@@ -91,7 +85,7 @@ def make_noncoding(
         length = max(_length(_LNCRNA, random), MIN_LENGTH)
         # A tail is no part of the genome, and a model that counts it would learn it.
         utrs = (mrna[: start - 1] + mrna[end:]).rstrip("A") if start else ""
-        antisense = reverse_complement(mrna.rstrip("A"))
+        antisense = _core.reverse_complement(mrna.rstrip("A"))
         if len(utrs) >= MIN_LENGTH and random.random() < _SHARE_FROM_UTRS:
             made.append(_window(utrs, length, random))
         elif len(antisense) >= MIN_LENGTH and random.random() < _SHARE_OF_REST_ANTISENSE:

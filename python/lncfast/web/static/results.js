@@ -5,7 +5,6 @@ import { hideDetail, showDetail } from "./detail.js";
 
 const PAGE = 100;
 const FILTERS = ["search", "label", "confidence", "lncrna", "position"];
-const POSITIONS = ["intergenic", "antisense", "intronic", "divergent", "sense-overlapping", "unknown"];
 const SHORTENED = { coding_probability: chance, known_protein: (share) => Number(share).toFixed(2) };
 const newPage = newestOnly();
 let path, view, numbers;
@@ -20,7 +19,7 @@ export async function showResults(job) {
   const { records, coding, noncoding, lncrna, unscored, low_confidence } = job.counts;
   path = `api/jobs/${job.id}`;
   view = { offset: 0 };
-  offerFilters(job.counts);
+  offerFilters(job);
   for (const filter of FILTERS) $(filter).value = "";
   for (const button of $("downloads").querySelectorAll("button")) button.hidden = !job.files.includes(button.dataset.file);
   $("input-name").textContent = `${"genes" in job.counts ? "The catalogue of" : "Calls for"} ${job.name}`;
@@ -39,12 +38,12 @@ export async function showResults(job) {
   $("results").scrollIntoView({ block: "start" });
 }
 
-function offerFilters(counts) {
+function offerFilters({ counts, positions }) {
   const rules = Object.keys(counts).filter((name) => name.startsWith("left_out_") && counts[name]);
   const leftOut = rules.map((name) => name.slice("left_out_".length)).map((rule) => new Option(`left out: ${rule.replaceAll("_", " ")}`, rule));
   $("lncrna").replaceChildren(new Option("lncRNA or not", ""), new Option("lncRNAs only", "yes"), ...leftOut);
-  $("position").replaceChildren(new Option("any position", ""), ...POSITIONS.map((name) => new Option(name)));
-  $("position").hidden = !(POSITIONS[0] in counts);
+  $("position").replaceChildren(new Option("any position", ""), ...positions.map((name) => new Option(name)));
+  $("position").hidden = !positions.length;
 }
 
 async function showPage(change = {}) {

@@ -6,9 +6,9 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from lncfast._core import reverse_complement
 from lncfast.training.coding.universal.decoys import random_sequence, tandem_repeat
 from lncfast.training.data.dataset import Dataset
-from lncfast.training.data.synthetic import reverse_complement
 
 FRAGMENT_LENGTHS = (200, 700)
 # A fragment of an mRNA is coding only if it holds this much of the CDS.
