@@ -157,7 +157,7 @@ def _fit_screen(mrnas: list[str], middles: Numbers, windows: Numbers) -> Arrays:
     rows = np.vstack([own, windows]) * ~is_stop
     rows = WINDOW * rows / rows.sum(axis=1, keepdims=True)
     is_gene = np.arange(len(rows)) < len(own)
-    scores = LogisticRegression(C=0.003, max_iter=500).fit(rows, is_gene).coef_[0]
+    scores = LogisticRegression(alpha=1 / 0.003, max_iter=500).fit(rows, is_gene).coef_[0]
     costs = np.maximum(np.quantile(scores, 0.97) - scores, 0)
     costs *= COST_AT_LIMIT * WINDOW / np.quantile(rows[is_gene] @ costs, 0.9)
     costs = np.where(is_stop, 255, costs.round()).astype(np.int16)
