@@ -165,8 +165,7 @@ mod tests {
 
     #[test]
     fn each_frames_words_are_those_of_its_protein_spelt_out() {
-        let (mut bases, mut letters, mut room) =
-            (Bases::default(), Letters::default(), Vec::new());
+        let (mut bases, mut letters, mut room) = (Bases::default(), Letters::default(), Vec::new());
         let (mut translator, mut protein, mut total) =
             (Translator::default(), Letters::default(), 0);
         for (_, level) in crate::simd::available() {

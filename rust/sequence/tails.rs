@@ -59,14 +59,18 @@ mod tests {
 
     #[test]
     fn the_shortcut_agrees_with_the_loop() {
-        let (mut random, is_a) = (fastrand::Rng::with_seed(10), |letter| letter == b'A');
-        let mut shortcuts = 0;
+        let (mut random, mut shortcuts) = (fastrand::Rng::with_seed(10), 0);
         for _ in 0..20_000 {
-            let letters = [0; 40].map(|_| if random.u8(..) < 190 { b'A' } else { b'C' });
-            if let Some(run) = short_run(*letters.first_chunk().unwrap(), is_a) {
-                assert_eq!(run, run_length(40, |at| is_a(letters[at])));
-                shortcuts += 1;
-            }
+            let [head, tail] = [(); 2].map(|()| [(); 40].map(|()| random.u8(..) < 190));
+            let letters =
+                |members: [bool; 40], base| members.map(|is| if is { base } else { b'C' });
+            let mut end = letters(tail, b'A');
+            end.reverse();
+            let whole = [letters(head, b'T'), [b'G'; 40], end].concat();
+            let [before, after] = [head, tail].map(|members| run_length(40, |at| members[at]));
+            assert_eq!(core(&whole), before..whole.len() - after);
+            let bits = (0..16).map(|at| u64::from(head[at]) << at).sum();
+            shortcuts += usize::from(short_run(bits).is_some());
         }
         assert!(shortcuts > 5000);
     }
