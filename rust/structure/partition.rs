@@ -191,7 +191,7 @@ impl PartitionFunction {
     #[inline(always)]
     fn combine<S: Simd>(&mut self, simd: S, factors: &BoltzmannFactors, span: usize) {
         let rows = &self.rows;
-        for i in (0..self.length - span).step_by(LANES) {
+        for i in (0..self.length - span).step_by(Lanes::<S>::WIDTH) {
             let mut loops = [Lanes::zero(simd); SPANS];
             for (reach, sizes) in factors.loops.iter().enumerate().take(span - MIN_SPAN) {
                 let inner = &self.in_loop[rows.start(span - 1 - reach) + i + 1..];
@@ -202,7 +202,7 @@ impl PartitionFunction {
             }
         }
         for firsts in bands(MIN_SPAN..span - 1) {
-            for i in (0..self.length - span).step_by(LANES) {
+            for i in (0..self.length - span).step_by(Lanes::<S>::WIDTH) {
                 let places = rows.starts(span).map(|row| row + i);
                 let mut several = [Lanes::zero(simd); SPANS];
                 for (sum, at) in several.iter_mut().zip(places) {
@@ -276,9 +276,9 @@ impl PartitionFunction {
         span: usize,
         to: &mut [[Vec<f64>; 3]; SPANS],
     ) {
-        let (rows, n) = (&self.rows, self.length);
+        let (rows, n, step) = (&self.rows, self.length, Lanes::<S>::WIDTH);
         let width = n - span + SPANS - 1;
-        for i in (0..width).step_by(LANES) {
+        for i in (0..width).step_by(step) {
             let mut in_loop = [Lanes::zero(simd); SPANS];
             for (reach, sizes) in factors.loops.iter().enumerate().take(n - span - 1) {
                 let outer = &self.outer_loops[rows.start(span + 1 + reach) + i - sizes.len()..];
@@ -292,7 +292,7 @@ impl PartitionFunction {
         }
         let mut sums = [Lanes::zero(simd); SPANS];
         for wholes in bands(span + 2..n) {
-            for i in (0..width.min(n - wholes.start)).step_by(LANES) {
+            for i in (0..width.min(n - wholes.start)).step_by(step) {
                 for (sum, [_, to_branched, _]) in sums.iter_mut().zip(&*to) {
                     *sum = Lanes::load(simd, to_branched, i);
                 }
@@ -309,11 +309,11 @@ impl PartitionFunction {
             }
         }
         for firsts in bands(MIN_SPAN..width - 1) {
-            for i in (firsts.start / LANES * LANES..width).step_by(LANES) {
+            for i in (firsts.start / step * step..width).step_by(step) {
                 for (sum, [.., to_leading]) in sums.iter_mut().zip(&*to) {
                     *sum = Lanes::load(simd, to_leading, i);
                 }
-                for first in firsts.start..firsts.end.min(i + LANES - 1) {
+                for first in firsts.start..firsts.end.min(i + step - 1) {
                     let before =
                         Lanes::load(simd, &self.branched, rows.start(first) + i - first - 1);
                     let wholes = rows.starts(span + first + 2 - SPANS);
@@ -397,22 +397,24 @@ impl PartitionFunction {
 
     /// Adds the expected counts of unpaired exterior bases and of each size of internal loop.
     #[simd]
-    fn count_sizes<S: Simd>(&self, simd: S, factors: &BoltzmannFactors, counts: &mut [f64]) {
+    fn count_sizes<S: Simd>(&self, _simd: S, factors: &BoltzmannFactors, counts: &mut [f64]) {
         let unpaired = (0..self.length).map(|k| self.prefix[k] * self.suffix[k + 1]);
         counts[scores::EXTERIOR_UNPAIRED] += unpaired.sum::<f64>() * factors.exterior_unpaired;
         for total in 2..=MAX_LOOP {
             for left in 0..=total {
-                let mut sum = Lanes::zero(simd);
+                // These lanes are added up, so their number must not depend on the instruction set.
+                let mut lanes = [0.0; LANES];
                 for span in MIN_SPAN + 2 + total..self.length {
                     let outer = self.rows.start(span);
                     let inner = self.rows.start(span - 2 - total) + 1 + left;
                     for i in (0..self.length - span).step_by(LANES) {
-                        let outer = Lanes::load(simd, &self.outer_loops, outer + i);
-                        sum.add_product(outer, Lanes::load(simd, &self.in_loop, inner + i));
+                        let outer = &self.outer_loops[outer + i..][..LANES];
+                        let inner = &self.in_loop[inner + i..][..LANES];
+                        for (sum, (outer, inner)) in lanes.iter_mut().zip(outer.iter().zip(inner)) {
+                            *sum += outer * inner;
+                        }
                     }
                 }
-                let mut lanes = [0.0; LANES];
-                sum.store(&mut lanes);
                 counts[scores::loop_size(left, total - left)] +=
                     factors.loops[total + 1][left][0] * lanes.iter().sum::<f64>();
             }

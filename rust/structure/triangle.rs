@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f64x8, prelude::*};
+use fearless_simd::prelude::*;
 
-/// The intervals that one step of a kernel covers.
+/// The most intervals that one step of a kernel covers, on any instruction set.
 pub const LANES: usize = 16;
 /// The rows that one step covers. Each value loaded serves all of them, as loads limit the speed.
 pub const SPANS: usize = 4;
@@ -51,23 +51,29 @@ pub fn bands(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         .map(move |start| start..rows.end.min(start + BAND))
 }
 
-/// A value for each of [`LANES`] intervals. Lanes never mix and products are never fused, so every
-/// instruction set rounds alike.
+/// A value for each of [`Self::WIDTH`] intervals. Lanes never mix and products are never fused, so
+/// every instruction set rounds alike.
 #[derive(Clone, Copy)]
-pub struct Lanes<S: Simd>([f64x8<S>; 2]);
+pub struct Lanes<S: Simd>([S::f64s; 2]);
 
 impl<S: Simd> Lanes<S> {
+    /// Two registers' worth. With more, the sums of [`SPANS`] rows would not fit in AVX2's 16.
+    pub const WIDTH: usize = 2 * S::f64s::LEN;
+
     /// Zeros.
     #[inline(always)]
     pub fn zero(simd: S) -> Self {
-        Self([f64x8::splat(simd, 0.0); 2])
+        Self([S::f64s::splat(simd, 0.0); 2])
     }
 
     /// The values of a table from `at`.
     #[inline(always)]
     pub fn load(simd: S, table: &[f64], at: usize) -> Self {
-        let (low, high) = table[at..at + LANES].split_at(8);
-        Self([f64x8::from_slice(simd, low), f64x8::from_slice(simd, high)])
+        let (low, high) = table[at..at + Self::WIDTH].split_at(S::f64s::LEN);
+        Self([
+            S::f64s::from_slice(simd, low),
+            S::f64s::from_slice(simd, high),
+        ])
     }
 
     /// Adds `a * b`, lane by lane.
@@ -79,8 +85,9 @@ impl<S: Simd> Lanes<S> {
     /// Writes the values to the start of `target`.
     #[inline(always)]
     pub fn store(self, target: &mut [f64]) {
-        self.0[0].store_slice(&mut target[..8]);
-        self.0[1].store_slice(&mut target[8..LANES]);
+        let (low, high) = target[..Self::WIDTH].split_at_mut(S::f64s::LEN);
+        self.0[0].store_slice(low);
+        self.0[1].store_slice(high);
     }
 }
 
@@ -92,10 +99,10 @@ pub fn add_sliding<'a, S: Simd>(
     weights: impl Iterator<Item = &'a [f64; SPANS]>,
     values: &[f64],
 ) {
-    for (weights, window) in weights.zip(values.windows(LANES)) {
+    for (weights, window) in weights.zip(values.windows(Lanes::<S>::WIDTH)) {
         let window = Lanes::load(simd, window, 0);
         for (sum, &weight) in sums.iter_mut().zip(weights) {
-            sum.add_product(window, Lanes([f64x8::splat(simd, weight); 2]));
+            sum.add_product(window, Lanes([S::f64s::splat(simd, weight); 2]));
         }
     }
 }

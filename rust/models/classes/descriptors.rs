@@ -1,9 +1,11 @@
 //! Numbers that describe an RNA: its composition, the motifs that define classes, and its fold.
 //! They are the perceptron's first inputs, so their order is part of `features::FEATURES`.
 
+use std::ops::Range;
+
 use super::pairing::{Pairing, Stem};
 use super::words::kmers;
-use crate::sequence::bases::code;
+use crate::sequence::bases::{AMBIGUOUS, code};
 use crate::structure::{branches, graph};
 
 const A: u8 = code(b'A');
@@ -42,13 +44,26 @@ fn share(part: usize, whole: usize) -> f32 {
 }
 
 /// How many of a motif's letters match at a place. R is a purine, and N matches nothing.
-fn matches(bases: &[u8], at: usize, motif: &[u8]) -> usize {
-    let same = |(&base, &letter): (&u8, &u8)| match letter {
-        b'R' => base == A || base == G,
-        _ => b"ACGU".get(usize::from(base)) == Some(&letter),
-    };
-    let there = bases.get(at..).unwrap_or_default();
-    there.iter().zip(motif).filter(|&pair| same(pair)).count()
+///
+/// Inlined, it compares with constants.
+#[inline(always)]
+fn matches<const N: usize>(bases: &[u8], at: usize, motif: &[u8; N]) -> usize {
+    let mut count = 0;
+    for (offset, letter) in motif.iter().enumerate() {
+        let base = *bases.get(at + offset).unwrap_or(&AMBIGUOUS);
+        count += usize::from(match letter {
+            b'N' => false,
+            b'R' => base == A || base == G,
+            _ => base == code(*letter),
+        });
+    }
+    count
+}
+
+/// The highest score of any of some places, or 0.
+#[inline(always)]
+fn best(places: Range<usize>, score: impl Fn(usize) -> usize) -> f32 {
+    places.map(score).max().unwrap_or(0) as f32
 }
 
 fn composition(bases: &[u8], values: &mut Vec<f32>) {
@@ -70,33 +85,35 @@ fn boxes(bases: &[u8], values: &mut Vec<f32>) {
     // The G-A pairs of the kink-turn count twice.
     let c_box = |at| matches(bases, at, b"RUGAUGA") + matches(bases, at, b"NNGAU");
     let d_box = |at| matches(bases, at, b"RUCUGA") + 2 * matches(bases, at, b"NNCUGA");
-    let best = |places: std::ops::Range<usize>, score: &dyn Fn(usize) -> usize| {
-        places.map(score).max().unwrap_or(0) as f32
-    };
     let closing_stem = |c: usize, d: usize| {
         let before = bases[..c].iter().rev().skip(1);
         let pairs = before.zip(bases.iter().skip(d + 6));
         pairs.take(5).filter(|&(a, b)| a + b == A + U).count()
     };
-    let with_d_box = |c| from_end(30, 5).map(|d| d_box(d) + closing_stem(c, d)).max();
+    let d_boxes: Vec<_> = from_end(30, 5).map(|d| (d, d_box(d))).collect();
+    let with_d_box = |c| {
+        d_boxes
+            .iter()
+            .map(|&(d, score)| score + closing_stem(c, d))
+            .max()
+    };
     let inner = 20..n.min(300).saturating_sub(20);
-    let motif = |motif: &'static [u8]| move |at| matches(bases, at, motif);
     values.extend([
-        best(0..n.min(12), &c_box),
-        best(0..n.min(30), &c_box),
-        best(0..n.min(300), &c_box),
-        best(from_end(16, 5), &d_box),
-        best(from_end(30, 5), &d_box),
-        best(inner.clone(), &c_box),
-        best(inner, &d_box),
-        best(0..n.min(30), &|c| 2 * c_box(c) + with_d_box(c).unwrap_or(0)),
-        best(from_end(6, 5), &motif(b"ACA")),
-        best(from_end(6, 5), &motif(b"ANA")),
-        best(from_end(9, 3), &motif(b"ACA")),
-        best(from_end(16, 6), &motif(b"UUUUUUU")),
-        best(from_end(16, 3), &motif(b"AUG")),
-        best(from_end(30, 5), &motif(b"AGGAGG")),
-        best(0..n.min(300), &motif(b"UUUUUUUU")),
+        best(0..n.min(12), c_box),
+        best(0..n.min(30), c_box),
+        best(0..n.min(300), c_box),
+        best(from_end(16, 5), d_box),
+        best(from_end(30, 5), d_box),
+        best(inner.clone(), c_box),
+        best(inner, d_box),
+        best(0..n.min(30), |c| 2 * c_box(c) + with_d_box(c).unwrap_or(0)),
+        best(from_end(6, 5), |at| matches(bases, at, b"ACA")),
+        best(from_end(6, 5), |at| matches(bases, at, b"ANA")),
+        best(from_end(9, 3), |at| matches(bases, at, b"ACA")),
+        best(from_end(16, 6), |at| matches(bases, at, b"UUUUUUU")),
+        best(from_end(16, 3), |at| matches(bases, at, b"AUG")),
+        best(from_end(30, 5), |at| matches(bases, at, b"AGGAGG")),
+        best(0..n.min(300), |at| matches(bases, at, b"UUUUUUUU")),
     ]);
 }
 
@@ -203,7 +220,7 @@ fn stem_loops(bases: &[u8], pairing: &Pairing, values: &mut Vec<f32>) {
     let (n, mut stems) = (bases.len(), pairing.stems());
     let loop_size = |stem: &Stem| stem[0].1 - stem[0].0 - 1;
     let outermost = |stem: &Stem| stem[stem.len() - 1];
-    let tetraloops = |motif: &[u8]| {
+    let tetraloops = |motif: &[u8; 4]| {
         let has = |stem: &&Stem| matches(bases, stem[0].0 + 1, motif) == 3;
         let of_four = stems.iter().filter(|stem| loop_size(stem) == 4);
         of_four.filter(has).count()
