@@ -137,7 +137,7 @@ impl PartitionFunction {
         let mut likely = Vec::new();
         dispatch!(level, simd => self.outside(simd, factors, &mut likely, counts.as_deref_mut()));
         if let Some(counts) = counts {
-            dispatch!(level, simd => self.count_sizes(simd, factors, counts));
+            dispatch!(level, _ => self.count_sizes(factors, counts));
         }
         let log_z = self.prefix[self.length].ln() - self.length as f64 * SCALE.ln();
         (log_z, likely)
@@ -396,8 +396,8 @@ impl PartitionFunction {
     }
 
     /// Adds the expected counts of unpaired exterior bases and of each size of internal loop.
-    #[simd]
-    fn count_sizes<S: Simd>(&self, _simd: S, factors: &BoltzmannFactors, counts: &mut [f64]) {
+    #[inline(always)]
+    fn count_sizes(&self, factors: &BoltzmannFactors, counts: &mut [f64]) {
         let unpaired = (0..self.length).map(|k| self.prefix[k] * self.suffix[k + 1]);
         counts[scores::EXTERIOR_UNPAIRED] += unpaired.sum::<f64>() * factors.exterior_unpaired;
         for total in 2..=MAX_LOOP {

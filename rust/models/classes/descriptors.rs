@@ -62,8 +62,8 @@ fn matches<const N: usize>(bases: &[u8], at: usize, motif: &[u8; N]) -> usize {
 
 /// The highest score of any of some places, or 0.
 #[inline(always)]
-fn best(places: Range<usize>, score: impl Fn(usize) -> usize) -> f32 {
-    places.map(score).max().unwrap_or(0) as f32
+fn best(places: Range<usize>, score: impl Fn(usize) -> usize) -> usize {
+    places.map(score).max().unwrap_or(0)
 }
 
 fn composition(bases: &[u8], values: &mut Vec<f32>) {
@@ -90,15 +90,15 @@ fn boxes(bases: &[u8], values: &mut Vec<f32>) {
         let pairs = before.zip(bases.iter().skip(d + 6));
         pairs.take(5).filter(|&(a, b)| a + b == A + U).count()
     };
-    let d_boxes: Vec<_> = from_end(30, 5).map(|d| (d, d_box(d))).collect();
+    let d_places = from_end(30, 5);
+    let d_scores: Vec<usize> = d_places.clone().map(d_box).collect();
     let with_d_box = |c| {
-        d_boxes
-            .iter()
-            .map(|&(d, score)| score + closing_stem(c, d))
-            .max()
+        best(d_places.clone(), |d| {
+            d_scores[d - d_places.start] + closing_stem(c, d)
+        })
     };
     let inner = 20..n.min(300).saturating_sub(20);
-    values.extend([
+    let scores = [
         best(0..n.min(12), c_box),
         best(0..n.min(30), c_box),
         best(0..n.min(300), c_box),
@@ -106,7 +106,7 @@ fn boxes(bases: &[u8], values: &mut Vec<f32>) {
         best(from_end(30, 5), d_box),
         best(inner.clone(), c_box),
         best(inner, d_box),
-        best(0..n.min(30), |c| 2 * c_box(c) + with_d_box(c).unwrap_or(0)),
+        best(0..n.min(30), |c| 2 * c_box(c) + with_d_box(c)),
         best(from_end(6, 5), |at| matches(bases, at, b"ACA")),
         best(from_end(6, 5), |at| matches(bases, at, b"ANA")),
         best(from_end(9, 3), |at| matches(bases, at, b"ACA")),
@@ -114,7 +114,8 @@ fn boxes(bases: &[u8], values: &mut Vec<f32>) {
         best(from_end(16, 3), |at| matches(bases, at, b"AUG")),
         best(from_end(30, 5), |at| matches(bases, at, b"AGGAGG")),
         best(0..n.min(300), |at| matches(bases, at, b"UUUUUUUU")),
-    ]);
+    ];
+    values.extend(scores.map(|score| score as f32));
 }
 
 /// Attenuators have a short ORF, with a Shine-Dalgarno site and a run of codons for one amino acid.
@@ -129,10 +130,9 @@ fn leader_peptide(bases: &[u8], values: &mut Vec<f32>) {
             continue;
         };
         let alike = |run: &[[u8; 3]]| run.iter().filter(|c| c[..2] == run[0][..2]).count();
-        let run = (1..length).map(|at| alike(&codons[at..length.min(at + 9)]));
+        let run = best(1..length, |at| alike(&codons[at..length.min(at + 9)]));
         let upstream = start.saturating_sub(16)..start.saturating_sub(8);
-        let site = upstream.map(|at| matches(bases, at, b"AGGAGG")).max();
-        let (run, site) = (run.max().unwrap_or(0), site.unwrap_or(0));
+        let site = best(upstream, |at| matches(bases, at, b"AGGAGG"));
         let early = if start < 40 { run } else { 0 };
         let found = [run, site, run + site, early];
         most = std::array::from_fn(|k| most[k].max(found[k]));
@@ -227,8 +227,7 @@ fn stem_loops(bases: &[u8], pairing: &Pairing, values: &mut Vec<f32>) {
     };
     let terminator = |stem: &Stem| {
         let after = outermost(stem).1.saturating_sub(5)..outermost(stem).1 + 2;
-        let tract = after.map(|at| matches(bases, at, b"UUUUUUU")).max();
-        tract.unwrap_or(0) * stem.len().min(8)
+        best(after, |at| matches(bases, at, b"UUUUUUU")) * stem.len().min(8)
     };
     let h_box = (n * 3 / 10..n * 7 / 10).filter(|&at| matches(bases, at, b"ANANNA") == 3);
     let hinge = h_box.map(|at| (at..at + 6).map(|at| pairing.unpaired(at)).sum::<f32>());
